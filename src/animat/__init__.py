@@ -1,0 +1,49 @@
+"""Evolve artificial brains and measure what they come to know."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from animat import analysis, brains, genomes, measures, report, search, tasks
+    from animat.errors import AnimatError
+    from animat.experiments import Experiment, Results, load, run
+    from animat.problems import Agent, Outcome, evaluate
+
+__all__ = [
+    "Agent",
+    "AnimatError",
+    "Experiment",
+    "Outcome",
+    "Results",
+    "analysis",
+    "brains",
+    "evaluate",
+    "genomes",
+    "load",
+    "measures",
+    "report",
+    "run",
+    "search",
+    "tasks",
+]
+
+_HOMES = {
+    "AnimatError": "errors",
+    **dict.fromkeys(("Agent", "Outcome", "evaluate"), "problems"),
+    **dict.fromkeys(("Experiment", "Results", "load", "run"), "experiments"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the command line starts at once."""
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in __all__:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,48 @@
+"""The errors that a user can mend. The command line prints them without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class AnimatError(Exception):
+    """Something is wrong with the input, and the message says what to do about it."""
+
+
+class InputError(AnimatError, ValueError):
+    """An argument or a file cannot be used."""
+
+
+class FolderError(AnimatError):
+    """A results folder cannot be used as asked."""
+
+
+class SettingsError(InputError):
+    """A setting is unknown, of the wrong type or impossible.
+
+    Attributes:
+        key: The setting's place, as the parts of its dotted name.
+        problem: The cause and the remedy.
+        source: The file or the option that gave the setting, if any did.
+    """
+
+    def __init__(self, key: tuple[str, ...], problem: str, source: str = "") -> None:
+        super().__init__(key, problem, source)
+        self.key = key
+        self.problem = problem
+        self.source = source
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.source, dotted(self.key), self.problem) if part)
+
+
+def dotted(key: Iterable[str]) -> str:
+    """A key as TOML writes it."""
+    return ".".join(part if part.replace("-", "_").isidentifier() else f'"{part}"' for part in key)
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid name, or all of them when none is near."""
+    by_lowercase = {option.lower(): option for option in valid}
+    if nearest := difflib.get_close_matches(name.lower(), by_lowercase, n=1):
+        return f'Did you mean "{by_lowercase[nearest[0]]}"?'
+    return f"Choose from: {', '.join(by_lowercase.values())}."

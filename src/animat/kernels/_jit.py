@@ -1,0 +1,72 @@
+"""The one jit decorator, and the cache that spares later processes from compiling."""
+
+import functools
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from llvmlite import binding
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def jit(function: F) -> F:
+    """Compile a function on its first call, and keep the machine code for later processes.
+
+    There is no fastmath, so that results do not depend on how a loop was vectorised.
+    """
+    kernel = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True)
+    if (directory := cache_directory()) is not None:
+        _cache(kernel, directory)
+    return cast(F, kernel)
+
+
+def cpu_name() -> str:
+    """The CPU type that kernels are compiled for."""
+    return str(numba.config.CPU_NAME or binding.get_host_cpu_name())
+
+
+@functools.cache
+def cache_directory() -> Path | None:
+    """Where machine code is kept, or None if nothing can be written there.
+
+    Numba notices an edit only in a function's own file, so the name is a hash of every file with kernels.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source = path.read_bytes()
+        if path.parent.name == "kernels" or b"@jit" in source:
+            digest.update(source)
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("animat"))
+    directory = root / f"{cpu_name()}-{digest.hexdigest()[:16]}"
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=directory).close()
+    except OSError:
+        return None
+    return directory
+
+
+def _cache(kernel: Any, directory: Path) -> None:
+    # Numba reads this setting when caching is switched on; the user's own kernels keep theirs.
+    users_directory, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(directory)
+    try:
+        kernel.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = users_directory
+    load_or_compile = kernel.compile
+
+    def compile_alone(signature: Any) -> Any:
+        """Numba saves without a lock. With one, the first process compiles and the others load."""
+        kernel.targetctx.refresh()  # Slow the first time, and needs no lock.
+        lock = FileLock(directory / f"{kernel.__module__}.{kernel.__name__}.lock")
+        with lock.acquire(poll_interval=0.005):
+            return load_or_compile(signature)
+
+    kernel.compile = compile_alone

@@ -1,0 +1,25 @@
+"""Information measures, in bits, from plain counts with no smoothing.
+
+The functions take tables of samples by variables. `States` measures a whole batch of agents at once.
+"""
+
+from animat.measures._states import MEASURES, States
+from animat.measures._tables import (
+    Smearedness,
+    entropy,
+    node_concept_matrix,
+    representation,
+    representation_floor,
+    smearedness,
+)
+
+__all__ = [
+    "MEASURES",
+    "Smearedness",
+    "States",
+    "entropy",
+    "node_concept_matrix",
+    "representation",
+    "representation_floor",
+    "smearedness",
+]

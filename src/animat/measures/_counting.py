@@ -1,0 +1,141 @@
+"""Counting how often each state occurs. Memory follows the samples, never the number of possible states.
+
+A state is a column of 32-bit words, and a group of variables is a mask over those words.
+"""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from animat.kernels import Array, jit
+
+WORD_BITS = 32
+
+# States of up to this many bits index a table of counts; wider ones are hashed.
+_TABLE_BITS = 16
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Tally(NamedTuple):
+    """The distinct states of each agent, `[word, row]`, in rows `starts[agent]` to `starts[agent + 1]`."""
+
+    states: Array
+    counts: Array
+    starts: Array
+
+
+@functools.lru_cache(maxsize=8)
+def n_log_n(samples: int) -> Array:
+    """`n * log2(n)` for every count up to `samples`."""
+    counts = np.arange(samples + 1)
+    table: Array = counts * np.log2(np.maximum(counts, 1))
+    return table
+
+
+@jit
+def tally_samples(planes: Array, offsets: Array, mask: Array) -> tuple[Array, Array, Array]:
+    """Tally bytes `[step, plane, agent, case]`; each plane goes into the state at its offset in bits."""
+    steps, _, agents, cases = planes.shape
+    samples = steps * cases
+    keys = np.empty((len(mask), samples), np.uint32)
+    ones = np.ones(samples, np.uint32)
+    states, counts, starts, table = _allocate(mask, agents, agents * samples, samples)
+    for agent in range(agents):
+        keys.fill(0)
+        for plane, offset in enumerate(offsets):
+            word, shift = np.uint64(offset // WORD_BITS), np.uint32(offset & (WORD_BITS - 1))
+            for step in range(steps):
+                first = np.uint64(step * cases)
+                for case in range(np.uint64(cases)):
+                    keys[word, first + case] |= np.uint32(planes[step, plane, agent, case]) << shift
+        starts[agent + 1] = _count(keys, ones, 0, samples, mask, table, states, counts, starts[agent])
+    return states, counts, starts
+
+
+@jit
+def tally_marginal(keys: Array, weights: Array, key_starts: Array, mask: Array) -> tuple[Array, Array, Array]:
+    """Merge the rows of a tally that agree under a mask."""
+    agents = len(key_starts) - 1
+    states, counts, starts, table = _allocate(mask, agents, key_starts[-1], key_starts[-1])
+    for agent in range(agents):
+        first, stop = key_starts[agent], key_starts[agent + 1]
+        starts[agent + 1] = _count(keys, weights, first, stop, mask, table, states, counts, starts[agent])
+    return states, counts, starts
+
+
+@jit
+def sum_by_agent(counts: Array, starts: Array, values: Array) -> Array:
+    """For each agent, the sum of `values[count]` over its rows."""
+    sums = np.empty(len(starts) - 1)
+    for agent in range(len(sums)):
+        total = 0.0
+        for row in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
+            total += values[counts[row]]
+        sums[agent] = total
+    return sums
+
+
+@jit
+def _fits_table(mask: Array) -> bool:
+    return len(mask) == 1 and bool(mask[0] < 1 << _TABLE_BITS)
+
+
+@jit
+def _hash_bits(rows: int) -> int:
+    bits = 1
+    while 1 << bits < 2 * rows:
+        bits += 1
+    return bits
+
+
+@jit
+def _allocate(mask: Array, agents: int, rows: int, agent_rows: int) -> tuple[Array, Array, Array, Array]:
+    # Counting without a branch writes one row ahead.
+    states = np.empty((len(mask), rows + 1), np.uint32)
+    table = np.zeros(mask[0] + 1 if _fits_table(mask) else 1 << _hash_bits(agent_rows), np.uint32)
+    return states, np.empty(rows, np.uint32), np.zeros(agents + 1, np.int64), table
+
+
+@jit
+def _count(
+    keys: Array, weights: Array, first: int, stop: int, mask: Array, table: Array, states: Array, counts: Array, start: int
+) -> int:
+    """Write one agent's distinct states from row `start`, and return the next free row."""
+    end = np.uint64(start)
+    if _fits_table(mask):
+        kept = mask[0]
+        for sample in range(np.uint64(first), np.uint64(stop)):
+            key = keys[0, sample] & kept
+            seen = table[key]
+            table[key] = seen + weights[sample]
+            states[0, end] = key
+            end += np.uint64(seen == 0)
+        for row in range(np.uint64(start), end):
+            counts[row] = table[states[0, row]]
+            table[states[0, row]] = 0
+        return int(np.int64(end))
+
+    # Here the table holds row numbers, from 1.
+    bits = _hash_bits(stop - first)
+    for sample in range(np.uint64(first), np.uint64(stop)):
+        mixed = np.uint64(0)
+        for word in range(len(mask)):
+            states[word, end] = keys[word, sample] & mask[word]
+            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ states[word, end]) * _HASH_MULTIPLIER
+        slot = mixed >> np.uint64(64 - bits)
+        while table[slot]:
+            row = np.uint64(start + table[slot] - 1)
+            differs = np.uint32(0)
+            for word in range(len(mask)):
+                differs |= states[word, row] ^ states[word, end]
+            if not differs:
+                counts[row] += weights[sample]
+                break
+            slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
+        else:
+            counts[end] = weights[sample]
+            end += np.uint64(1)
+            table[slot] = np.int64(end) - start
+    table[: 1 << bits] = 0
+    return int(np.int64(end))

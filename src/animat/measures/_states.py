@@ -1,0 +1,140 @@
+"""R, its floor and smearedness, for a batch of agents."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from animat.kernels import Array
+from animat.measures._counting import WORD_BITS, Tally, n_log_n, sum_by_agent, tally_marginal, tally_samples
+from animat.measures._shuffles import expected_sum
+
+Widths = tuple[int, ...]
+
+
+class States:
+    """How often each agent was in each joint state of its sensors, its world and its memory.
+
+    Args:
+        planes: Bytes, `[step, plane, agent, case]`. Sensors, world and memory each start a new plane, and
+            their variables follow each other from its lowest bit. Steps and cases are pooled.
+        sensors, world, memory: The number of bits of each variable.
+    """
+
+    def __init__(self, planes: Array, sensors: Widths, world: Widths, memory: Widths) -> None:
+        self._layout = _layout(sensors, world, memory)
+        self._samples = planes.shape[0] * planes.shape[3]
+        self._tally = Tally(*tally_samples(planes, self._layout.offsets, self._layout.everything))
+        self._sums = {self._layout.everything.tobytes(): self._sum(self._tally)}
+
+    def memory_entropy(self) -> Array:
+        """H(memory), for each agent."""
+        return self._bits(n_log_n(self._samples)[-1] - self._marginal_sum(self._layout.memory))
+
+    def representation(self) -> Array:
+        """R = I(world; memory | sensors), for each agent (dissertation, eq. 3.3)."""
+        return self._information(self._layout.world, self._layout.memory)
+
+    def representation_floor(self) -> Array:
+        """The exact mean of R over all shuffles of the world among samples with the same sensors."""
+        sensors, world, memory = self._layout.sensors, self._layout.world, self._layout.memory
+        shuffled = expected_sum(
+            self._marginal(sensors | world), self._marginal(sensors | memory), sensors, n_log_n(self._samples)
+        )
+        return self._bits(shuffled - self._independent_sum(world, memory))
+
+    @functools.cached_property
+    def node_concept_matrix(self) -> Array:
+        """I(concept; node | sensors), `[agent, node, concept]`."""
+        nodes, concepts = self._layout.nodes, self._layout.concepts
+        matrix = np.empty((len(self._tally.starts) - 1, len(nodes), len(concepts)))
+        for node, concept in np.ndindex(matrix.shape[1:]):
+            matrix[:, node, concept] = self._information(concepts[concept], nodes[node])
+        return matrix
+
+    def node_smearedness(self) -> Array:
+        """Sn: over nodes and pairs of concepts, the sum of the pair's smaller entry (eq. 1.3)."""
+        return _sum_of_pair_minima(self.node_concept_matrix)
+
+    def concept_smearedness(self) -> Array:
+        """Sc: over concepts and pairs of nodes, the sum of the pair's smaller entry (eq. 1.2)."""
+        return _sum_of_pair_minima(self.node_concept_matrix.transpose(0, 2, 1))
+
+    # An entropy is log2(samples) less the sum of n log2 n over the counts, divided by the samples.
+    # The first term cancels in every information, so the methods below work with the sums.
+
+    def _information(self, first: Array, second: Array) -> Array:
+        joint = self._marginal_sum(self._layout.sensors | first | second)
+        return self._bits(joint - self._independent_sum(first, second))
+
+    def _independent_sum(self, first: Array, second: Array) -> Array:
+        sensors, summed = self._layout.sensors, self._marginal_sum
+        total: Array = summed(sensors | first) - summed(sensors) + summed(sensors | second)
+        return total
+
+    def _marginal_sum(self, mask: Array) -> Array:
+        if (key := mask.tobytes()) not in self._sums:
+            self._sums[key] = self._sum(self._marginal(mask))
+        return self._sums[key]
+
+    def _marginal(self, mask: Array) -> Tally:
+        return Tally(*tally_marginal(*self._tally, mask))
+
+    def _sum(self, tally: Tally) -> Array:
+        return sum_by_agent(tally.counts, tally.starts, n_log_n(self._samples))
+
+    def _bits(self, sums: Array) -> Array:
+        bits: Array = np.maximum(sums / self._samples, 0.0)
+        return bits
+
+
+MEASURES: dict[str, Callable[[States], Array]] = {
+    "R": States.representation,
+    "R_floor": States.representation_floor,
+    "Sn": States.node_smearedness,
+    "Sc": States.concept_smearedness,
+}
+"""The measures that results report, by the names of their columns."""
+
+
+def _sum_of_pair_minima(matrices: Array) -> Array:
+    # In a sorted row, each entry is the smaller of as many pairs as there are entries after it.
+    terms = np.sort(matrices, axis=2) * np.arange(matrices.shape[2])[::-1]
+    sums: Array = np.ascontiguousarray(terms.reshape(len(matrices), -1)).sum(axis=1)
+    return sums
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """Where each plane goes in a state, in bits, and the mask of each variable and group of variables."""
+
+    offsets: Array
+    everything: Array
+    sensors: Array
+    world: Array
+    memory: Array
+    concepts: Array
+    nodes: Array
+
+
+@functools.lru_cache(maxsize=16)
+def _layout(sensors: Widths, world: Widths, memory: Widths) -> _Layout:
+    offsets: list[int] = []
+    places: list[int] = []
+    end = 0
+    for bits in map(sum, (sensors, world, memory)):
+        for first in range(0, bits, 8):
+            width = min(8, bits - first)
+            if end % WORD_BITS + width > WORD_BITS:
+                end += -end % WORD_BITS
+            offsets.append(end)
+            places += range(end, end + width)
+            end += width
+    widths = np.array(sensors + world + memory, np.int64)
+    words, shifts = np.divmod(np.array(places, np.uint32), WORD_BITS)
+    masks = np.zeros((len(widths), max(1, -(-end // WORD_BITS))), np.uint32)
+    np.bitwise_or.at(masks, (np.repeat(np.arange(len(widths)), widths), words), 1 << shifts)
+    groups = np.split(masks, [len(sensors), len(sensors) + len(world)])
+    everything, *unions = (np.bitwise_or.reduce(group, axis=0) for group in (masks, *groups))
+    return _Layout(np.array(offsets, np.int64), everything, unions[0], unions[1], unions[2], groups[1], groups[2])
