@@ -87,6 +87,11 @@ def as_toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
+def as_text(value: Any) -> str:
+    """A value for a label: as it would be typed, but words without their quotes."""
+    return value if isinstance(value, str) else "" if value is None else as_toml(value)
+
+
 def choices(annotation: Any) -> list[str]:
     """The words that a setting of this type accepts."""
     if get_origin(annotation) is Literal:

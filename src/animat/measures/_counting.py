@@ -99,7 +99,15 @@ def _allocate(mask: Array, agents: int, rows: int, agent_rows: int) -> tuple[Arr
 
 @jit
 def _count(
-    keys: Array, weights: Array, first: int, stop: int, mask: Array, table: Array, states: Array, counts: Array, start: int
+    keys: Array,
+    weights: Array,
+    first: int,
+    stop: int,
+    mask: Array,
+    table: Array,
+    states: Array,
+    counts: Array,
+    start: int,
 ) -> int:
     """Write one agent's distinct states from row `start`, and return the next free row."""
     end = np.uint64(start)
@@ -125,12 +133,12 @@ def _count(
             mixed = (mixed ^ (mixed >> np.uint64(32)) ^ states[word, end]) * _HASH_MULTIPLIER
         slot = mixed >> np.uint64(64 - bits)
         while table[slot]:
-            row = np.uint64(start + table[slot] - 1)
+            twin = np.uint64(start + table[slot] - 1)
             differs = np.uint32(0)
             for word in range(len(mask)):
-                differs |= states[word, row] ^ states[word, end]
+                differs |= states[word, twin] ^ states[word, end]
             if not differs:
-                counts[row] += weights[sample]
+                counts[twin] += weights[sample]
                 break
             slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
         else:

@@ -15,12 +15,12 @@ def expected_sum(first: Tally, second: Tally, strata: Array, values: Array) -> A
     The expectation is over all ways to pair their samples within a stratum, which is a state under the mask
     `strata`. The count of each joint state is then hypergeometric.
     """
-    agents, *margins = _margins(first, strata)
-    sums = _expected_sums(*margins, *_margins(second, strata)[1:], values)
+    (agents, margins), (_, other_margins) = _margins(first, strata), _margins(second, strata)
+    sums = _expected_sums(*margins, *other_margins, values)
     return np.bincount(agents, weights=sums)
 
 
-def _margins(tally: Tally, strata: Array) -> tuple[Array, Array, Array, Array]:
+def _margins(tally: Tally, strata: Array) -> tuple[Array, tuple[Array, Array, Array]]:
     """Each stratum's agent; its distinct counts and how many states have each; and where its counts start."""
     rows = tally.starts[-1]
     agents = np.repeat(np.arange(len(tally.starts) - 1), np.diff(tally.starts))
@@ -31,7 +31,7 @@ def _margins(tally: Tally, strata: Array) -> tuple[Array, Array, Array, Array]:
     distinct = np.flatnonzero(changes.any(axis=0))
     starts = np.flatnonzero(changes[1:, distinct].any(axis=0))
     repeats = np.diff(distinct, append=rows)
-    return columns[-1, distinct[starts]], columns[0, distinct], repeats, np.append(starts, len(distinct))
+    return columns[-1, distinct[starts]], (columns[0, distinct], repeats, np.append(starts, len(distinct)))
 
 
 @jit

@@ -137,4 +137,6 @@ def _layout(sensors: Widths, world: Widths, memory: Widths) -> _Layout:
     np.bitwise_or.at(masks, (np.repeat(np.arange(len(widths)), widths), words), 1 << shifts)
     groups = np.split(masks, [len(sensors), len(sensors) + len(world)])
     everything, *unions = (np.bitwise_or.reduce(group, axis=0) for group in (masks, *groups))
-    return _Layout(np.array(offsets, np.int64), everything, unions[0], unions[1], unions[2], groups[1], groups[2])
+    return _Layout(
+        np.array(offsets, np.int64), everything, unions[0], unions[1], unions[2], groups[1], groups[2]
+    )

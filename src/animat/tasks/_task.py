@@ -3,12 +3,14 @@
 from abc import abstractmethod
 from typing import Protocol
 
+import numpy as np
+
 from animat.kernels import Array
 from animat.settings import Component
 
 
 class Episodes(Protocol):
-    """A batch of episodes under way, one for each agent and case. Channels are packed, `[word, agent, case]`."""
+    """An episode under way for each agent and case. Channels are packed, `[word, agent, case]`."""
 
     sensors: Array
     """What each agent senses now."""
@@ -62,4 +64,4 @@ class Task(Component):
 
     def merit(self, scores: Array) -> Array:
         """The exponent of fitness: by default, correct answers less incorrect ones."""
-        return self.cases * (2 * scores - 1)
+        return np.asarray(self.cases * (2 * scores - 1))

@@ -126,7 +126,9 @@ def _with_input_off(table: np.uint64, slot: int) -> np.uint64:
 
 
 @jit
-def _insert(gates: Array, start: int, end: int, inputs: np.uint64, outputs: np.uint64, table: np.uint64) -> int:
+def _insert(
+    gates: Array, start: int, end: int, inputs: np.uint64, outputs: np.uint64, table: np.uint64
+) -> int:
     """Add a gate unless the network has its twin, and return where the network now ends."""
     for gate in range(start, end, GATE_WORDS):
         if gates[gate + 2] == table and gates[gate] == inputs and gates[gate + 1] == outputs:

@@ -65,7 +65,7 @@ def _list_rules(gates: Array, starts: Array, first_word: int, words: int) -> tup
                     source = _place(gates[gate], slot)
                     rules[rule, _WORD + slot] = source // 8 * TILE
                     rules[rule, _BIT + slot] = 1 << source % 8
-                rows = 0
+                rows = np.int64(0)
                 for row in range(16):
                     rows |= (np.int64(gates[gate + 2]) >> (4 * row + output) & 1) << row
                 rules[rule, _LOW_ROWS], rules[rule, _HIGH_ROWS] = rows & 0xFF, rows >> 8
@@ -90,7 +90,9 @@ def _step(rules: Array, rule_starts: Array, sensors: Array, written: Array, tile
             for word in range(len(sensors)):
                 store(tiles, (1 + word) * TILE, TILE, load(sensors, word * plane + lane, lanes))
             for word in range(words):
-                store(tiles, (1 + len(sensors) + word) * TILE, TILE, load(written, word * plane + lane, lanes))
+                store(
+                    tiles, (1 + len(sensors) + word) * TILE, TILE, load(written, word * plane + lane, lanes)
+                )
             for word in range(words):
                 nodes = full(0)
                 group = agent * words + word

@@ -41,4 +41,6 @@ def node_layout(sensors: int, actions: int, hidden: int, outputs_readable: bool)
     if not outputs_readable:
         reads[sensors : sensors + actions] = NOWHERE
     nodes = np.arange(256 if len(reads) <= 256 else 256**2) % len(reads)
-    return NodeLayout(words[0], words[1], words[2], reads[nodes].astype(np.uint16), writes[nodes].astype(np.uint16))
+    return NodeLayout(
+        words[0], words[1], words[2], reads[nodes].astype(np.uint16), writes[nodes].astype(np.uint16)
+    )

@@ -1,0 +1,59 @@
+"""Means over replicates, with their standard errors."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import polars as pl
+
+from animat.experiments import Results
+
+_FINAL_FIGURES = "score", "R", "R_floor", "Sn", "Sc", "gates"
+
+
+def summarise(results: Results) -> pl.DataFrame:
+    """A row for each condition and sweep point: its `runs`, how many were `solved`, and the final agents' means.
+
+    Each mean has its standard error beside it, as in `score_se`; that is null for a single run.
+    """
+    return results.runs.group_by("condition", *results.plan.axes, maintain_order=True).agg(
+        *_means(_FINAL_FIGURES), runs=pl.len(), solved=pl.col("solved_at").count()
+    )
+
+
+def curves(
+    results: Results, table: Literal["lineage", "generations"], columns: Sequence[str], points: int = 400
+) -> pl.DataFrame:
+    """The means of columns over replicates, and their standard errors, for each condition, point and generation.
+
+    Of a long run, about `points` evenly spaced generations are taken, with the last, so memory stays small.
+    """
+    generations = set()
+    spans = {(cell.generations, cell.settings["record"]["every"]) for cell in results.plan.cells}
+    for last, every in spans:
+        generations |= {*range(0, last, every * max(1, last // every // points)), last}
+    rows = results.scan(table).filter(pl.col("generation").is_in(generations))
+    cell = "condition", *results.plan.axes
+    # Sums are taken in the order of the replicates, so that they do not depend on the folder's history.
+    return (
+        rows.select(*cell, "replicate", "generation", *columns)
+        .collect(engine="streaming")
+        .sort("generation", "replicate")
+        .group_by(*cell, "generation", maintain_order=True)
+        .agg(_means(columns))
+    )
+
+
+def mean_text(mean: float, standard_error: float | None) -> str:
+    """A mean with its standard error, to three decimals."""
+    return f"{mean:.3f}" + ("" if standard_error is None else f" ± {standard_error:.3f}")
+
+
+def _means(columns: Sequence[str]) -> list[pl.Expr]:
+    return [
+        figure
+        for name in columns
+        for figure in (
+            pl.col(name).mean(),
+            (pl.col(name).std() / pl.col(name).count().sqrt()).alias(f"{name}_se"),
+        )
+    ]

@@ -1,0 +1,118 @@
+"""The command line. Each command imports what it needs, so that help and errors come at once."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import animat
+from animat import studies as bundled
+from animat.errors import AnimatError
+
+app = typer.Typer(
+    help="Evolve artificial brains and measure what they come to know.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_INTERRUPTED = 130
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"animat {animat.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    file_or_study: Annotated[
+        str, typer.Argument(metavar="FILE_OR_STUDY", help="A TOML file, or the name of a bundled study.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The results folder. [default: runs/NAME]")
+    ] = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: all cores]")] = None,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KEY=VALUE", help="Replace a setting, as in search.generations=500. Repeatable."
+        ),
+    ] = None,
+    dry_run: Annotated[
+        bool,
+        typer.Option("--dry-run", help="Show the plan, with estimates of time and disk, and write nothing."),
+    ] = False,
+) -> None:
+    """Run an experiment, or resume or extend it."""
+    from animat import experiments
+    from animat.cli import _display
+
+    experiment = experiments.Experiment.from_file(file_or_study, overrides or ())
+    if dry_run:
+        _display.show_plan(experiment.plan, experiments.estimate(experiment, out, workers=workers))
+        return
+    try:
+        results = experiments.run(experiment, out, workers=workers)
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to resume.", file=sys.stderr)
+        raise typer.Exit(_INTERRUPTED) from None
+    _display.show_summary(results)
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The condition to compare with. [default: control, or else the first]"
+        ),
+    ] = None,
+) -> None:
+    """Write DIR/report.html, and each figure as SVG and PDF."""
+    results = animat.load(folder)
+    page = animat.report.write(results, baseline=baseline)
+    print(f"Report: {page}\nFigures: {page.parent / 'figures'}")
+
+
+@app.command()
+def studies(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The study to print.")] = None,
+) -> None:
+    """List the bundled studies, or print one as a file to edit."""
+    if name is not None:
+        print(bundled.text(name), end="")
+        return
+    width = max(map(len, bundled.paths()))
+    for study in bundled.paths():
+        print(f"{study:<{width}}  {bundled.summary(study)}")
+
+
+@app.command()
+def settings() -> None:
+    """List every setting of an experiment file, with its default."""
+    from animat.experiments import settings_reference
+
+    print(settings_reference(), end="")
+
+
+def main() -> None:
+    try:
+        app(prog_name="animat")
+    except AnimatError as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,65 @@
+"""What the commands print."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+from rich import box, filesize
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from animat.analysis import mean_text, summarise
+from animat.experiments import Estimate, Plan, Results, duration
+from animat.settings import as_text, as_toml
+
+
+def show_plan(plan: Plan, left: Estimate) -> None:
+    shared, varying = plan.split_settings()
+    print("Settings of every run")
+    for key, value in shared.items():
+        print(f"  {key} = {as_toml(value)}")
+    rows = (
+        [
+            cell.condition,
+            *map(as_text, cell.point.values()),
+            *map(as_text, own.values()),
+            f"{cell.replicates:,}",
+        ]
+        for cell, own in zip(plan.cells, varying, strict=True)
+    )
+    _print_table(["condition", *plan.axes, *varying[0], "runs"], rows)
+    print(f"{plan.run_count:,} runs in {left.folder}, of which {plan.run_count - left.runs:,} are finished.")
+    if left.runs:
+        print(f"To do: {left.runs:,} runs, {left.evaluations:,} evaluations.")
+        print(f"Time: about {duration(left.seconds)} on {left.workers} worker{'s' * (left.workers > 1)}.")
+        print(f"Disk: about {filesize.decimal(round(left.disk_bytes))}.")
+
+
+def show_summary(results: Results) -> None:
+    axes, figures = results.plan.axes, ["score", "R", "R_floor"]
+    rows = (
+        [
+            row["condition"],
+            *(as_text(row[axis]) for axis in axes),
+            f"{row['runs']:,}",
+            *(mean_text(row[name], row[f"{name}_se"]) for name in figures),
+            f"{row['solved']:,}",
+        ]
+        for row in summarise(results).iter_rows(named=True)
+    )
+    _print_table(["condition", *axes, "runs", *figures, "solved"], rows)
+    print("Final agents: mean ± standard error. Solved: runs in which any agent solved the task.")
+    print(f"Next: animat report {shlex.quote(str(results.path))}")
+
+
+def _print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    # As Text, so that brackets in a user's names are not read as markup.
+    table = Table(*(Column(Text(name)) for name in header), box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*map(Text, row))
+    console = Console()
+    # A narrow terminal may wrap a row, but never cuts a number short.
+    console.width = max(
+        console.width, console.measure(table, options=console.options.update_width(10_000)).maximum
+    )
+    console.print(table)

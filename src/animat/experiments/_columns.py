@@ -1,0 +1,71 @@
+"""The columns of each table of results, in order. The manual's reference is made from these."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+
+class Column(NamedTuple):
+    dtype: type[pl.DataType]
+    meaning: str
+
+
+_RUN = {
+    "condition": Column(pl.String, "The condition's name."),
+    "replicate": Column(pl.Int64, "The run's number within its condition and sweep point, from 0."),
+    "seed": Column(pl.Int64, "The run's own seed. A column for each swept key follows."),
+}
+
+_AGENT = {
+    "score": Column(pl.Float64, "The task's score on all cases. In block catching, the fraction correct."),
+    "R": Column(pl.Float64, "What memory knows about the concepts beyond what the sensors show, in bits."),
+    "R_floor": Column(pl.Float64, "The R that the same memory would score by chance."),
+    "Sn": Column(pl.Float64, "Smearedness of nodes, in bits."),
+    "Sc": Column(pl.Float64, "Smearedness of concepts, in bits."),
+    "gates": Column(pl.Int64, "Genes that code for a gate, working or not."),
+    "genome_length": Column(pl.Int64, "Sites in the genome."),
+}
+
+_GENERATION = {"generation": Column(pl.Int64, "The generation; the founders are 0.")}
+
+COLUMNS = {
+    "runs": {
+        **_RUN,
+        **_AGENT,
+        "final_best_score": Column(pl.Float64, "The highest score in the last generation."),
+        "best_score": Column(pl.Float64, "The highest score in any generation."),
+        "generations": Column(pl.Int64, "The last generation."),
+        "evaluations": Column(pl.Int64, "Agents born, the founders included."),
+        "solved_at": Column(pl.Int64, "Evaluations up to and including the first solving agent, or null."),
+        "cpu_seconds": Column(pl.Float64, "The run's share of its batch's processor time."),
+    },
+    "lineage": {
+        **_RUN,
+        **_GENERATION,
+        **_AGENT,
+        "id": Column(pl.Int64, "The ancestor's birth number within its run, from 0."),
+        "parent": Column(pl.Int64, "Its parent's birth number, or null for a founder."),
+    },
+    "generations": {
+        **_RUN,
+        **_GENERATION,
+        "best_score": Column(pl.Float64, "The highest score in the population."),
+        "mean_score": Column(pl.Float64, "The population's mean score."),
+        "sd_score": Column(pl.Float64, "The standard deviation of its scores."),
+        "genome_length": Column(pl.Float64, "The mean number of sites."),
+        "distinct_networks": Column(
+            pl.Int64, "Different networks, not counting parts of gates that do nothing."
+        ),
+    },
+}
+
+# Columns of `tests` and of the analyses, which stand beside the swept values too.
+_DERIVED = {
+    *("test", "runs", "solved", "baseline_runs", "runs_needed"),
+    *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
+}
+
+
+def is_column(name: str) -> bool:
+    """Whether some table of results has a column of this name, whatever is swept."""
+    return name in _DERIVED or any(name.removesuffix("_se") in table for table in COLUMNS.values())

@@ -1,0 +1,147 @@
+"""An experiment's settings in layers: the base, a layer for each condition, and one for each swept value."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from animat.errors import SettingsError, dotted
+from animat.experiments._setup import Setup
+from animat.settings import Settings, as_toml
+
+Key = tuple[str, ...]
+
+
+class Given(NamedTuple):
+    """A value, with the table and the source that gave it. It is `implied` by a component that left it unset."""
+
+    value: Any
+    table: Key
+    source: str
+    implied: bool = False
+
+
+Layer = dict[Key, Given]
+
+
+class Axis(NamedTuple):
+    """A layer for each value. An axis of named groups has `names`; any other sets the one key `setting`."""
+
+    layers: list[Layer]
+    source: str
+    setting: Key = ()
+    names: tuple[str, ...] = ()
+
+
+@dataclass
+class Layers:
+    base: Layer = field(default_factory=dict)
+    conditions: dict[str, Layer] = field(default_factory=dict)
+    axes: dict[str, Axis] = field(default_factory=dict)
+
+    def read(self, document: Mapping[str, Any], source: str) -> None:
+        """Add a document, whose values replace those given before."""
+        base = {}
+        for key, value in document.items():
+            if key.lower() == "conditions":
+                for name, table in _table(value, (key,), source).items():
+                    place = "conditions", _name(name, ("conditions",), source)
+                    self.conditions.setdefault(name, {}).update(
+                        _flatten(_table(table, place, source), place, source)
+                    )
+            elif key.lower() == "sweep":
+                self.axes.update(_axes(_table(value, (key,), source), source))
+            else:
+                base[key] = value
+        self.base.update(_flatten(base, (), source))
+
+
+def merge(layers: Iterable[Layer]) -> Layer:
+    """One layer, in which the later ones win."""
+    return {key: given for layer in layers for key, given in layer.items()}
+
+
+def as_tables(layer: Layer) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    # Shorter keys first, so that a value that stands where a table should is found.
+    for key, given in sorted(layer.items(), key=lambda item: len(item[0])):
+        table = document
+        for depth, name in enumerate(key[:-1], start=1):
+            table = _table(table.setdefault(name, {}), key[:depth], given.source)
+        table[key[-1]] = {} if isinstance(given.value, Mapping) else given.value
+    return document
+
+
+def leaves(table: Mapping[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """Every value in nested tables, with its key. An empty table counts as a value."""
+    for name, value in table.items():
+        inner = key + tuple(part.strip().lower() for part in str(name).split("."))
+        yield from leaves(value, inner) if isinstance(value, Mapping) and value else [(inner, value)]
+
+
+def _flatten(table: Mapping[str, Any], place: Key, source: str) -> Layer:
+    layer: Layer = {}
+    for key, value in leaves(table):
+        found = {key: Given(value, place, source)}
+        if isinstance(value, Settings):
+            chosen = dict(leaves(value.model_dump(exclude_unset=True), key))
+            found = {
+                inner: Given(setting, place, source, implied=inner not in chosen)
+                for inner, setting in leaves(value.model_dump(), key)
+            }
+        if repeated := [inner for inner in found if inner in layer and not layer[inner].implied]:
+            raise SettingsError(place + repeated[0], "it is set twice. Keep one.", source)
+        layer.update(found)
+    return layer
+
+
+def _axes(sweep: Mapping[str, Any], source: str) -> Iterator[tuple[str, Axis]]:
+    settings = {}
+    for name, values in sweep.items():
+        place = "sweep", name
+        if _all_tables(values):
+            for group in values:
+                if "name" not in group:
+                    problem = (
+                        'a group has no name. Write each as { name = "2v4", task.catch = 2, task.avoid = 4 }.'
+                    )
+                    raise SettingsError(place, problem, source)
+            groups = [(group["name"], {k: v for k, v in group.items() if k != "name"}) for group in values]
+        elif (
+            isinstance(values, Mapping)
+            and name.lower() not in Setup.model_fields
+            and _all_tables(list(values.values()))
+        ):
+            groups = list(values.items())
+        else:
+            settings[name] = values
+            continue
+        names = tuple(_name(label, place, source) for label, _ in groups)
+        layers = [_flatten(table, (*place, label), source) for label, table in groups]
+        yield _name(name, ("sweep",), source), Axis(layers, source, names=names)
+
+    for key, given in _flatten(settings, ("sweep",), source).items():
+        values = given.value.tolist() if hasattr(given.value, "tolist") else given.value
+        if not isinstance(values, list | tuple | range) or not values:
+            problem = f"{as_toml(values)} gives no values to sweep. Write a list, as in [8, 16]."
+            raise SettingsError(("sweep", *key), problem, source)
+        yield dotted(key), Axis([{key: given._replace(value=value)} for value in values], source, setting=key)
+
+
+def _all_tables(values: Any) -> bool:
+    return isinstance(values, list | tuple) and bool(values) and all(isinstance(v, Mapping) for v in values)
+
+
+def _table(value: Any, place: Key, source: str) -> Any:
+    if not isinstance(value, Mapping):
+        example = dotted(place) + ".NAME" * (place[-1].lower() == "conditions")
+        problem = f"{as_toml(value)} does not fit here. Write a table of settings, as in [{example}]."
+        raise SettingsError(place, problem, source)
+    return value
+
+
+def _name(name: Any, place: Key, source: str) -> str:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+        raise SettingsError(
+            place, f"{as_toml(name)} is not a name. Write one line of text in quotes.", source
+        )
+    return name

@@ -1,0 +1,42 @@
+"""Tables on disk."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from animat.kernels.records import Record
+
+# Records are large and already compressed, and are read a few at a time.
+_RECORDS_PER_GROUP = 16
+_ROWS_PER_GROUP = 1 << 17
+
+
+def as_frame(columns: Record) -> pl.LazyFrame:
+    return pl.LazyFrame(
+        {name: values.tolist() if values.dtype == object else values for name, values in columns.items()}
+    )
+
+
+def stack(frames: Sequence[pl.LazyFrame]) -> pl.LazyFrame:
+    """One frame below another. Brains differ in the columns that describe them."""
+    return pl.concat(frames, how="diagonal")
+
+
+def scan_file(path: Path) -> pl.LazyFrame:
+    # A folder's name may hold brackets, stars or equals signs.
+    return pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
+
+
+def write_table(table: pl.LazyFrame, path: Path) -> None:
+    """Write a table through to the disk, as what it replaces may be deleted next."""
+    of_records = not {"state", "block"}.isdisjoint(table.collect_schema())
+    with path.open("wb") as file:
+        table.sink_parquet(
+            file,
+            compression="uncompressed" if of_records else "zstd",
+            row_group_size=_RECORDS_PER_GROUP if of_records else _ROWS_PER_GROUP,
+        )
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,200 @@
+"""The results of an experiment, read from its folder when they are asked for."""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+
+from animat.errors import FolderError, InputError, suggest
+from animat.experiments._columns import COLUMNS
+from animat.experiments._evolution import UNSOLVED
+from animat.experiments._folder import Folder, explaining_errors
+from animat.experiments._parquet import stack
+from animat.experiments._plan import Cell
+from animat.kernels import Array
+from animat.kernels.records import from_bytes, nested_ragged
+from animat.problems import Agent
+from animat.search import NO_PARENT
+from animat.settings import as_toml
+from animat.tasks import Task
+
+_STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT}
+
+
+class Results:
+    """The runs of a folder that have reached their last generation. Tables are Polars frames.
+
+    Attributes:
+        path: The folder.
+        plan: The experiment, with every setting resolved.
+        missing: The `condition`, `replicate` and swept values of each planned run that is not finished.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self._folder = Folder(path)
+        self.path = self._folder.path
+        self._folder.path = self.path.absolute()
+        self.plan = self._folder.plan()
+        planned, finished = self.plan.run_table(), self._folder.finished()
+        self._runs = planned.join(finished, on=["seed", "generations"], how="semi", maintain_order="left")
+        self.missing = planned.join(self._runs, on="seed", how="anti", maintain_order="left").drop(
+            "generations"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Results {self.path}: {len(self._runs)} of {self.plan.run_count} runs>"
+
+    @functools.cached_property
+    def runs(self) -> pl.DataFrame:
+        """A row for each run, with the figures of its final agent: the fittest of the last generation."""
+        return self._read("runs")
+
+    @functools.cached_property
+    def lineage(self) -> pl.DataFrame:
+        """The line of descent of each final agent: a row for each recorded generation."""
+        return self._read("lineage")
+
+    @functools.cached_property
+    def generations(self) -> pl.DataFrame:
+        """The population of each run: a row for each recorded generation."""
+        return self._read("generations")
+
+    @functools.cached_property
+    def tests(self) -> pl.DataFrame:
+        """The score of each final agent on each set of cases. `trained` is the cases that it evolved on."""
+        return self.runs[self._labels].with_columns(test=pl.lit("trained"), score=self.runs["score"])
+
+    @property
+    def environments(self) -> list[dict[str, str]]:
+        """Each CPU type and set of library versions that has worked on the folder."""
+        return list(self._folder.manifest()["environments"])
+
+    def scan(self, table: Literal["runs", "lineage", "generations"]) -> pl.LazyFrame:
+        """A table as a lazy frame, in no fixed order, for when it is too large to read whole."""
+        return self._scan(table).drop("_order")
+
+    def task(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Task:
+        """The task that a condition evolved on. The arguments are as in `agent`."""
+        return self._cell(condition, where or {}).setup.task
+
+    def agent(
+        self,
+        condition: str | None = None,
+        replicate: int | None = None,
+        *,
+        where: Mapping[str, Any] | None = None,
+        generation: int | None = None,
+        best: bool = False,
+    ) -> Agent:
+        """The final agent of one run. An argument may be left out where there is only one choice.
+
+        Args:
+            where: The value of each swept key.
+            generation: Take instead the final agent's ancestor in this generation.
+            best: Take instead the first agent to reach the run's `best_score`.
+
+        Raises:
+            InputError: If the arguments fit no run, or more than one.
+        """
+        cell = self._cell(condition, where or {})
+        if replicate is None and cell.replicates == 1:
+            replicate = 0
+        if replicate not in range(cell.replicates):
+            raise InputError(f"replicate: got {replicate}. Pass a number from 0 to {cell.replicates - 1}.")
+        if best and generation is not None:
+            raise InputError(
+                "The best agent need not be on the line of descent. Pass best or generation, not both."
+            )
+        run = self._held().filter(pl.col("seed") == cell.seeds[int(replicate or 0)])
+        if run.is_empty():
+            raise InputError(
+                f"Replicate {replicate} of {cell.label} is not finished. Run the experiment again."
+            )
+        with explaining_errors(self.path):
+            if generation is None:
+                agents = from_bytes(self._folder.scan("runs", run)[0].select("agents").collect().item())
+                genome = nested_ragged("genomes", agents)[int(best)]
+            else:
+                genome = self._ancestor(cell, run, generation)
+        return Agent(cell.setup.brain, genome.copy())
+
+    @property
+    def _labels(self) -> list[str]:
+        return self._runs.drop("generations").columns
+
+    def _held(self) -> pl.DataFrame:
+        held = self._folder.finished().join(self._runs, on=["seed", "generations"], how="semi")
+        if len(held) < len(self._runs):
+            raise FolderError(f"{self.path}: it has changed since it was loaded. Load it again.")
+        return held
+
+    def _read(self, table: str) -> pl.DataFrame:
+        order = ["_order"] if table == "runs" else ["_order", "generation"]
+        with explaining_errors(self.path):
+            return self._scan(table).sort(order).drop("_order").collect()
+
+    def _scan(self, table: str) -> pl.LazyFrame:
+        if table not in COLUMNS:
+            raise InputError(f"table: {table!r} is not known. {suggest(table, COLUMNS)}")
+        columns = {name: column.dtype for name, column in COLUMNS[table].items() if name not in self._labels}
+        blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns})
+        with explaining_errors(self.path):
+            stored = stack([blank, *self._folder.scan(table, self._held())]).select("seed", *columns)
+        nulls = [
+            pl.col(name).replace(value, None) for name, value in _STORED_FOR_NULL.items() if name in columns
+        ]
+        labels = self._runs[self._labels].with_row_index("_order").lazy()
+        return stored.with_columns(nulls).join(labels, on="seed").select("_order", *self._labels, *columns)
+
+    def _cell(self, condition: str | None, where: Mapping[str, Any]) -> Cell:
+        cells = list(self.plan.cells)
+        if condition is not None:
+            if condition not in self.plan.conditions:
+                raise InputError(
+                    f"condition: {condition!r} is not known. {suggest(str(condition), self.plan.conditions)}"
+                )
+            cells = [cell for cell in cells if cell.condition == condition]
+        for axis, value in where.items():
+            if axis not in self.plan.axes:
+                hint = suggest(axis, self.plan.axes) if self.plan.axes else "This experiment has no sweep."
+                raise InputError(f"where: {axis!r} is not a swept key. {hint}")
+            swept = _distinct([cell.point[axis] for cell in cells])
+            cells = [cell for cell in cells if _is_value(cell.point[axis], value)]
+            if not cells:
+                raise InputError(f"where: {axis} was never {value!r}. Choose from: {', '.join(swept)}.")
+        if len(names := _distinct([cell.condition for cell in cells])) > 1:
+            raise InputError(f"There are several conditions. Name one of: {', '.join(names)}.")
+        for axis in self.plan.axes:
+            if len(swept := _distinct([cell.point[axis] for cell in cells])) > 1:
+                raise InputError(
+                    f'{axis} is swept over {", ".join(swept)}. Choose, as in where={{"{axis}": {swept[0]}}}.'
+                )
+        return cells[0]
+
+    def _ancestor(self, cell: Cell, run: pl.DataFrame, generation: int) -> Array:
+        covering = pl.lit(generation).is_between("first_generation", "last_generation")
+        for stored in self._folder.scan("genomes", run)[0].filter(covering).collect()["block"]:
+            block = from_bytes(stored)
+            for index in np.flatnonzero(block["generations"] == generation):
+                return nested_ragged("genomes", block)[int(index)]
+        raise InputError(
+            f"generation: no genome was kept at {generation}. Pass a multiple of "
+            f"{cell.setup.record.genome_interval} from 0 to {cell.generations}, or {cell.generations} itself."
+        )
+
+
+def load(path: str | Path) -> Results:
+    """Open a results folder. Only its plan and its list of runs are read until a table is asked for."""
+    return Results(path)
+
+
+def _distinct(values: list[Any]) -> list[str]:
+    return list(dict.fromkeys(map(as_toml, values)))
+
+
+def _is_value(swept: Any, wanted: Any) -> bool:
+    """A column that mixes lists and numbers shows them as text, so that text is accepted too."""
+    return bool(swept == (list(wanted) if isinstance(wanted, tuple) else wanted) or as_toml(swept) == wanted)

@@ -1,0 +1,44 @@
+"""What is left to do, cut into batches."""
+
+import math
+from collections import defaultdict
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from animat.experiments._plan import Cell, Plan
+from animat.experiments._segments import NOT_STARTED, Batch
+from animat.experiments._writer import Writer
+
+# Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.
+_AGENTS_PER_BATCH = 500
+
+
+def batches_left(plan: Plan, folder: Writer, workers: int) -> list[Batch]:
+    """Batches under way come first. Then the cells take turns, so that a study cut short is balanced."""
+    finished = dict(folder.finished().select("seed", "generations").iter_rows())
+    checkpoints = {
+        seed: (seeds[0], generation)
+        for seeds, generation in folder.checkpoints().items()
+        for seed in seeds
+        if generation > finished.get(seed, NOT_STARTED)
+    }
+    under_way: dict[tuple[Cell, int, int], list[int]] = defaultdict(list)
+    waiting: dict[tuple[Cell, int], list[int]] = defaultdict(list)
+    for cell in plan.cells:
+        for replicate, seed in enumerate(cell.seeds):
+            if finished.get(seed) == cell.generations:
+                continue
+            if seed in checkpoints:
+                under_way[cell, *checkpoints[seed]].append(replicate)
+            else:
+                waiting[cell, finished.get(seed, NOT_STARTED)].append(replicate)
+
+    share = math.ceil(sum(map(len, waiting.values())) / workers)
+    turns = []
+    for (cell, generation), replicates in waiting.items():
+        size = min(share, math.ceil(_AGENTS_PER_BATCH / cell.setup.search.brood_size))
+        groups = np.array_split(replicates, math.ceil(len(replicates) / size))
+        turns.append([Batch(cell, tuple(group.tolist()), generation) for group in groups])
+    resumed = [Batch(cell, tuple(group), generation) for (cell, _, generation), group in under_way.items()]
+    return resumed + [batch for batch in chain.from_iterable(zip_longest(*turns)) if batch]

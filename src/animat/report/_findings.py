@@ -1,0 +1,65 @@
+"""The comparisons, in plain words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+
+from animat.experiments import describe_point
+
+# Past this many comparisons a count is easier to read than a sentence for each.
+_MAX_SENTENCES = 6
+_MAX_RUNS_ADVISED = 10_000
+
+
+def findings(comparisons: pl.DataFrame, measure: str, baseline: str, axes: Sequence[str]) -> list[str]:
+    """What the comparisons of one measure show, and where there are too few replicates to tell."""
+    if len(comparisons) <= _MAX_SENTENCES:
+        return [_sentence(row, measure, baseline, axes) for row in comparisons.iter_rows(named=True)]
+    counts = Counter(comparisons["verdict"])
+    sentence = (
+        f"Of {len(comparisons)} comparisons with “{baseline}”, {measure} is higher in {counts['higher']} "
+        f"and lower in {counts['lower']}."
+    )
+    if untold := counts["unresolved"] + counts["too few runs"]:
+        sentence += f" In {untold} there are too few replicates to tell."
+    return [sentence]
+
+
+def verdict_text(row: dict[str, Any]) -> str:
+    return str(row["verdict"]) if row["verdict"] in ("higher", "lower") else "too few replicates to tell"
+
+
+def interval_text(row: dict[str, Any]) -> str:
+    return "none" if row["low"] is None else f"{signed(row['low'])} to {signed(row['high'])}"
+
+
+def signed(value: float) -> str:
+    return f"{value:+.3f}".replace("-", "\N{MINUS SIGN}")
+
+
+def p_text(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else f"{p:.0e}"
+
+
+def _sentence(row: dict[str, Any], measure: str, baseline: str, axes: Sequence[str]) -> str:
+    at = f" at {describe_point({axis: row[axis] for axis in axes})}" if axes else ""
+    interval = "" if row["low"] is None else f", 95% interval {interval_text(row)}"
+    figures = f"(difference of means {signed(row['difference'])}{interval}; p = {p_text(row['p_holm'])})"
+    pair = f"“{row['condition']}” and “{baseline}”{at}"
+    match row["verdict"]:
+        case "higher" | "lower" as verdict:
+            return f"“{row['condition']}” ends with a {verdict} {measure} than “{baseline}”{at} {figures}."
+        case "too few runs":
+            return (
+                f"There are too few replicates to tell whether {pair} differ in {measure}: with {row['runs']} "
+                f"and {row['baseline_runs']}, no outcome could be significant. Raise replicates."
+            )
+    needed = row["runs_needed"]
+    advice = (
+        f"An effect of the size seen would take roughly {float(f'{needed:.2g}'):,.0f} replicates to show."
+        if needed and needed <= _MAX_RUNS_ADVISED
+        else "The runs show next to no difference, which does not prove that there is none."
+    )
+    return f"There are too few replicates to tell whether {pair} differ in {measure} {figures}. {advice}"

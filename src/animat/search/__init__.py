@@ -1,0 +1,11 @@
+"""Searches, and the objective that they follow. They know no brain and no task."""
+
+from animat.search._ga import GA
+from animat.search._objective import Objective
+from animat.search._pedigree import Ancestors, Pedigree
+from animat.search._search import NO_PARENT, Brood, Populations, Search
+
+KINDS: dict[str, type[Search]] = {"ga": GA}
+"""Every search by its kind; the first is the default."""
+
+__all__ = ["GA", "KINDS", "NO_PARENT", "Ancestors", "Brood", "Objective", "Pedigree", "Populations", "Search"]
