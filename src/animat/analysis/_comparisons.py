@@ -49,7 +49,7 @@ def compare(results: Results, column: str = "score", baseline: str | None = None
         A row for each comparison, with the condition, the swept values, and these columns:
 
         - `difference`, `low`, `high`: the condition's mean less the baseline's, and Welch's 95% interval.
-        - `superiority`: the chance that a run of the condition beats one of the baseline, a tie counting half.
+        - `superiority`: the chance that a run of the condition beats one of the baseline; a tie is half.
         - `p`, `p_holm`: the two-sided Mann-Whitney test, and Holm's correction over the rows of this table.
         - `verdict`: "higher" or "lower" if `p_holm` is below 0.05; "too few runs" if no outcome could have
           been, with so few; otherwise "unresolved".

@@ -11,7 +11,7 @@ _FINAL_FIGURES = "score", "R", "R_floor", "Sn", "Sc", "gates"
 
 
 def summarise(results: Results) -> pl.DataFrame:
-    """A row for each condition and sweep point: its `runs`, how many were `solved`, and the final agents' means.
+    """For each condition and sweep point: its `runs`, how many `solved`, and the final agents' means.
 
     Each mean has its standard error beside it, as in `score_se`; that is null for a single run.
     """
@@ -23,7 +23,7 @@ def summarise(results: Results) -> pl.DataFrame:
 def curves(
     results: Results, table: Literal["lineage", "generations"], columns: Sequence[str], points: int = 400
 ) -> pl.DataFrame:
-    """The means of columns over replicates, and their standard errors, for each condition, point and generation.
+    """Means over replicates, with standard errors, for each condition, sweep point and generation.
 
     Of a long run, about `points` evenly spaced generations are taken, with the last, so memory stays small.
     """

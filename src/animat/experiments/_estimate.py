@@ -59,7 +59,7 @@ def estimate(
 
 
 def _trial(batches: list[Batch], seconds: float) -> np.ndarray:
-    """The seconds and the bytes that these batches of one cell would take, judging by the start of the first."""
+    """The seconds and the bytes that one cell's batches would take, judging by the start of the first."""
     setup, seeds = batches[0].cell.setup, batches[0].seeds
     load_kernels(setup)
     started = time.perf_counter()

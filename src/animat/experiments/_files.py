@@ -39,8 +39,8 @@ def read_document(path: Path) -> dict[str, Any]:
         shown = text.split("\n")[int(line[1]) - 1] if line else text.rstrip().rpartition("\n")[2]
         raise InputError(
             f"{path}: this is not valid TOML. {error}:\n    {shown.strip()[:200]}\n"
-            'Write each setting once, as name = value: words in "straight quotes", numbers like 2_000 or 0.5, '
-            "true and false in lower case, and comments after #."
+            'Write each setting once, as name = value: words in "straight quotes", numbers like '
+            "2_000 or 0.5, true and false in lower case, and comments after #."
         ) from None
 
 

@@ -12,7 +12,7 @@ Key = tuple[str, ...]
 
 
 class Given(NamedTuple):
-    """A value, with the table and the source that gave it. It is `implied` by a component that left it unset."""
+    """A value, with the table and the source that gave it. A component's default is only `implied`."""
 
     value: Any
     table: Key

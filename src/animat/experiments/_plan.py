@@ -83,7 +83,7 @@ class Plan:
         return pl.DataFrame([pl.Series("condition", [cell.condition for cell in self.cells]), *swept])
 
     def run_table(self) -> pl.DataFrame:
-        """A row for each run: `condition`, `replicate`, `seed`, the swept values and the planned `generations`."""
+        """A row for each run: `condition`, `replicate`, `seed`, the swept values and `generations`."""
         runs = pl.DataFrame(
             {
                 "replicate": [list(range(cell.replicates)) for cell in self.cells],
@@ -95,7 +95,7 @@ class Plan:
         return table[["condition", "replicate", "seed", *self.axes, "generations"]]
 
     def split_settings(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        """By dotted key, the settings that all cells share, and each cell's others that are not swept keys."""
+        """By dotted key, the settings that all cells share, and each cell's others but the swept keys."""
         flat = [{".".join(key): value for key, value in leaves(cell.settings)} for cell in self.cells]
         keys = list(dict.fromkeys(key for settings in flat for key in settings))
         shared = {key: flat[0][key] for key in flat[0] if all(own.get(key) == flat[0][key] for own in flat)}

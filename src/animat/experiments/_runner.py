@@ -93,6 +93,6 @@ def _drive(
                     submit(advanced, segment.states)
     except (BrokenExecutor, MemoryError) as error:
         raise AnimatError(
-            "A worker died, most likely for lack of memory. What was done is kept: run the same command again, "
-            "with fewer workers if it happens twice."
+            "A worker died, most likely for lack of memory. What was done is kept: run the same "
+            "command again, with fewer workers if it happens twice."
         ) from error

@@ -49,7 +49,7 @@ class Setup(Settings):
         if self.objective.measures and self.r_max == 0:
             raise SettingsError(
                 ("objective", "augment"),
-                "would have no effect, as R is always 0 without memory. Raise brain.hidden, or do not augment.",
+                "would have no effect, as R is 0 without memory. Raise brain.hidden, or do not augment.",
             )
         return self
 

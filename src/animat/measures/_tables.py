@@ -32,8 +32,8 @@ def representation(
     Args:
         world, memory, sensors: Each is samples by variables, or one variable as a flat list. Values are
             labels: whole numbers, booleans or words. Without sensors, R is I(world; memory).
-        binarize: How to cut a variable that has fractional values. `"sign"` is 1 above zero. `"median"`
-            cuts at the variable's median, and ties go to the side that makes the split more even.
+        binarize: How to cut a variable that has fractional values; the others stay labels. `"sign"` is 1
+            above zero. `"median"` cuts at the median, and ties go to the side that evens the split.
 
     Raises:
         InputError: If the tables differ in length, a value is missing, or fractional values have no rule.

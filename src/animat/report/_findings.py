@@ -53,8 +53,8 @@ def _sentence(row: dict[str, Any], measure: str, baseline: str, axes: Sequence[s
             return f"“{row['condition']}” ends with a {verdict} {measure} than “{baseline}”{at} {figures}."
         case "too few runs":
             return (
-                f"There are too few replicates to tell whether {pair} differ in {measure}: with {row['runs']} "
-                f"and {row['baseline_runs']}, no outcome could be significant. Raise replicates."
+                f"There are too few replicates to tell whether {pair} differ in {measure}: with "
+                f"{row['runs']} and {row['baseline_runs']}, no outcome could be significant. Raise replicates."
             )
     needed = row["runs_needed"]
     advice = (

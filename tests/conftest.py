@@ -1,0 +1,43 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import animat
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def golden():
+    """What MABE gave for 40 Markov Brains on block catching."""
+    path = SHARED_DATA / "mabe" / "deterministic.jsonl"
+    if not path.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"MABE's outputs are not at {path}")
+    lines = [json.loads(line) for line in path.read_text().splitlines()]
+    assert len(lines) == 40
+    return lines
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """A small finished study with conditions and a sweep. Tests must not change its runs."""
+    experiment = animat.Experiment(
+        replicates=6,
+        search={"generations": 60, "population": 20},
+        conditions={"control": {}, "augmented": {"objective.augment": "R"}},
+        sweep={"task.gap": [2, 3]},
+    )
+    return animat.run(experiment, tmp_path_factory.mktemp("study"), workers=1, progress=False)

@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+from polars.testing import assert_frame_equal
+
+import animat
+
+ANIMAT = [sys.executable, "-m", "animat"]
+
+
+def command(*arguments, **options):
+    return subprocess.run(
+        [*ANIMAT, *map(str, arguments)], capture_output=True, text=True, timeout=300, **options
+    )
+
+
+def run(out, workers=1, **settings):
+    return animat.run(animat.Experiment(**settings), out, workers=workers, progress=False)
+
+
+def assert_same_results(first, second):
+    """Every table to the last bit, but for the processor time, and the genomes of a run."""
+    assert len(first.runs) == first.plan.run_count
+    assert_frame_equal(first.runs.drop("cpu_seconds"), second.runs.drop("cpu_seconds"), check_exact=True)
+    assert_frame_equal(first.lineage, second.lineage, check_exact=True)
+    assert_frame_equal(first.generations, second.generations, check_exact=True)
+    cell = first.plan.cells[-1]
+    every = cell.setup.record.genome_interval
+    choices = [
+        {"generation": g} for g in range(0, cell.generations, every * max(1, cell.generations // every // 7))
+    ]
+    for choice in [{}, {"best": True}, *choices]:
+        ours, theirs = (r.agent(cell.condition, 0, where=cell.point, **choice) for r in (first, second))
+        assert ours.genome.tobytes() == theirs.genome.tobytes()
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -1,0 +1,86 @@
+import base64
+import html
+import re
+from xml.etree import ElementTree
+
+import matplotlib
+import pytest
+from helpers import run
+
+import animat
+from animat.experiments import _writer
+
+TINY = {"search": {"generations": 3, "population": 4}}
+
+
+def page_of(results, **options):
+    return animat.report.write(results, **options).read_text(encoding="utf-8")
+
+
+def svg_text(path):
+    return " ".join(ElementTree.parse(path).getroot().itertext())
+
+
+def test_the_page_holds_its_figures_and_its_numbers(study):
+    settings = dict(matplotlib.rcParams)
+    page = page_of(study)
+    assert dict(matplotlib.rcParams) == settings
+    names = re.findall(r'href="figures/([\w-]+)\.svg"', page)
+    assert {"lineage-score", "lineage-R", "final-score", "difference-score"} < set(names)
+    embedded = [
+        base64.b64decode(data) for data in re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', page)
+    ]
+    assert embedded == [(study.path / "figures" / f"{name}.svg").read_bytes() for name in names]
+    assert not re.search(r'src="(?!data:)|<script|https?:', page)
+    for name in names:
+        pdf = (study.path / "figures" / f"{name}.pdf").read_bytes()
+        assert pdf.startswith(b"%PDF")
+        assert b"/Type3" not in pdf
+    assert all(
+        word in svg_text(study.path / "figures" / "lineage-R.svg")
+        for word in ("R (bits)", "augmented", "task.gap = 3")
+    )
+    scores = study.runs.filter(condition="control", **{"task.gap": 2})["score"]
+    assert f"{scores.mean():.3f} ± {scores.std() / 6**0.5:.3f}" in page
+
+
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_it_says_when_replicates_are_too_few(tmp_path, replicates):
+    page = page_of(
+        run(tmp_path, replicates=replicates, conditions={"a": {}, "b": {"brain.hidden": 2}}, **TINY)
+    )
+    assert (
+        f"too few replicates to tell whether “b” and “a” differ in score: with {replicates} and {replicates}"
+        in page
+    )
+    assert not re.search(r"\b(nan|None)\b", re.sub(r"base64,[^\"]+", "", page))
+
+
+def test_a_clear_difference_is_stated(tmp_path):
+    conditions = {"evolved": {"search.generations": 150}, "control": {"search.generations": 0}}
+    page = page_of(run(tmp_path, replicates=8, conditions=conditions))
+    assert "“evolved” ends with a higher score than “control”" in page
+
+
+def test_names_stay_text(tmp_path):
+    name = '_<script>&"$x^$'
+    page = page_of(
+        run(tmp_path, replicates=2, conditions={"a": {}, name: {}}, sweep={"b<i>": [{"name": "<u>"}]}, **TINY)
+    )
+    assert not re.search("<script>|<i>|<u>", page)
+    assert name in html.unescape(page)
+    assert name in svg_text(tmp_path / "figures" / "lineage-score.svg")
+
+
+def test_one_condition_and_no_generations(tmp_path):
+    assert "nothing is compared" in page_of(run(tmp_path, replicates=1, search={"generations": 0}))
+
+
+def test_unfinished_runs_are_named_as_left_out(tmp_path):
+    run(tmp_path, replicates=2, conditions={"a": {}}, **TINY)
+    with _writer.Writer(tmp_path).locked(
+        animat.Experiment(replicates=2, conditions={"a": {}, "control": {}}, **TINY).plan
+    ):
+        page = page_of(tmp_path)
+    assert "2 of the 4 planned runs are not" in page
+    assert "Too few replicates are finished to compare" in page
