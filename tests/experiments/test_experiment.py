@@ -238,7 +238,7 @@ def test_a_bad_override_is_named(read, override, message):
 
 
 def test_components_raise_the_same_errors_in_python():
-    with pytest.raises(SettingsError, match='^gaps: there is no such setting. Did you mean "gap"'):
+    with pytest.raises(SettingsError, match=r'^gaps: there is no such setting. Did you mean "gap"'):
         BlockCatching(gaps=3)
 
 

@@ -114,7 +114,7 @@ def test_a_kill_between_any_two_writes_loses_nothing(tmp_path, monkeypatch):
         def mortal(function, fatal=fatal, count=count):
             def call(*arguments, **keywords):
                 if next(count) == fatal:
-                    if function is write_table:
+                    if function.__name__ == "write_table":
                         arguments[1].write_bytes(b"PAR1 half")
                     raise Killed
                 return function(*arguments, **keywords)
@@ -122,7 +122,6 @@ def test_a_kill_between_any_two_writes_loses_nothing(tmp_path, monkeypatch):
             return call
 
         with monkeypatch.context() as patch:
-            write_table = _writer.write_table
             for owner, name in (
                 (_writer, "write_table"),
                 (Path, "rename"),
@@ -145,7 +144,7 @@ def test_an_extension_that_was_begun_can_be_set_aside_and_taken_up_again(
 ):
     longer = BASE | {"search.generations": 60}
     die_after(10, finished, **longer | {"replicates": 500})
-    with pytest.raises(FolderError, match="search.generations: 60 in the folder, 50 now"):
+    with pytest.raises(FolderError, match=r"search.generations: 60 in the folder, 50 now"):
         run(finished, **longer | {"search.generations": 50})
     assert_same_results(unbroken, run(finished, **BASE))
     assert estimate(animat.Experiment(**longer), finished).evaluations == 6 * (12 * 15 - 3 * 10)

@@ -36,7 +36,7 @@ def output(process):
 
 def test_workers_compile_each_kernel_once_and_a_second_run_compiles_nothing(start, tmp_path):
     code = (
-        "import animat; e = animat.Experiment(replicates=2, search={'generations': 2}, objective={'augment': 'R'});"
+        "import animat; e = animat.Experiment(replicates=2, search={'generations': 2});"
         "animat.run(e, %r, workers=2)"
     )
     first = output(start(code % str(tmp_path / "first")))

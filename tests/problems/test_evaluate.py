@@ -71,7 +71,7 @@ def test_our_traces_give_mabe_measures_under_its_other_concepts(golden):
                 line[name]
             )
         matrix = measures.node_concept_matrix(*as_samples(side, trace.memory, trace.sensors))
-        assert matrix.T == pytest.approx(np.array(line["side3"]["atomic_R"]), abs=1e-9)
+        assert pytest.approx(np.array(line["side3"]["atomic_R"]), abs=1e-9) == matrix.T
         raw = measures.representation(*as_samples(native, trace.memory))
         assert raw == pytest.approx(line["native10"]["raw_R"], abs=1e-9)
         if "trace" in line:

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from animat.evolution import NOT_STARTED, advance, load_kernels
+from animat.experiments._batch import Batch
 from animat.experiments._executors import count_workers
 from animat.experiments._experiment import Experiment, as_plan
 from animat.experiments._parquet import as_frame
 from animat.experiments._runner import default_folder
 from animat.experiments._schedule import batches_left
-from animat.experiments._segments import NOT_STARTED, Batch, advance, load_kernels
 from animat.experiments._writer import Writer
 
 _TRIAL_SECONDS = 4.0

@@ -4,7 +4,6 @@ import multiprocessing.resource_tracker
 import os
 import signal
 import threading
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from typing import Any
 import loky
 
 from animat.errors import InputError
+from animat.evolution import serve
 
 _ONE_THREAD = dict.fromkeys(
     (
@@ -43,7 +43,7 @@ def local_executor(workers: int) -> Iterator[Executor]:
     if workers == 1:
         yield _InThisProcess()
         return
-    pool = loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    pool = loky.ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         # The first task starts the workers. They inherit the block, so Ctrl-C reaches the driver alone.
         with _interrupts_blocked():
@@ -102,13 +102,3 @@ def _interrupts_blocked() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
-
-
-def _serve(driver: int) -> None:
-    def exit_with_driver() -> None:
-        while os.getppid() == driver:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_driver, daemon=True).start()

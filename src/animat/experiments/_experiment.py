@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from animat.errors import InputError, SettingsError, dotted, suggest
+from animat.evolution import MAX_RUNS, Setup
 from animat.experiments._columns import is_column
 from animat.experiments._files import as_document, locate, read_assignment, read_document
 from animat.experiments._layers import Key, Layer, Layers, as_tables, leaves, merge
 from animat.experiments._plan import Cell, Plan
-from animat.experiments._setup import MAX_RUNS, Setup
 from animat.settings import as_toml
 
 _MAX_CELLS = 50_000

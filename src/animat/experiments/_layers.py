@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from animat.errors import SettingsError, dotted
-from animat.experiments._setup import Setup
+from animat.evolution import Setup
 from animat.settings import Settings, as_toml
 
 Key = tuple[str, ...]

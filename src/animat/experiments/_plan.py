@@ -9,8 +9,8 @@ from typing import Any
 
 import polars as pl
 
+from animat.evolution import Setup
 from animat.experiments._layers import leaves
-from animat.experiments._setup import Setup
 from animat.settings import as_text, as_toml
 
 # So that a seed survives a trip through a float, as in R or JSON.

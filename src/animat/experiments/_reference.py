@@ -4,8 +4,8 @@ import inspect
 from collections.abc import Iterator, Mapping
 
 from animat import brains, search, tasks
+from animat.evolution import Setup
 from animat.experiments._columns import COLUMNS
-from animat.experiments._setup import Setup
 from animat.settings import Settings, as_toml, choices
 
 _FAMILIES: dict[str, Mapping[str, type[Settings]]] = {

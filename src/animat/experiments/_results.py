@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from animat.errors import FolderError, InputError, suggest
+from animat.evolution import UNSOLVED
 from animat.experiments._columns import COLUMNS
-from animat.experiments._evolution import UNSOLVED
 from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._parquet import stack
 from animat.experiments._plan import Cell

@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from animat.errors import AnimatError
+from animat.evolution import Segment, advance
+from animat.experiments._batch import Batch
 from animat.experiments._executors import count_workers, local_executor, reliable_interrupts
 from animat.experiments._experiment import Experiment, as_plan
 from animat.experiments._plan import Plan
 from animat.experiments._progress import Report, progress_report
 from animat.experiments._results import Results
 from animat.experiments._schedule import batches_left
-from animat.experiments._segments import Batch, Segment, advance
 from animat.experiments._writer import Writer
 
 # The most work that a kill can cost a worker; saving a segment takes a few hundredths of this.

@@ -6,8 +6,9 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from animat.evolution import NOT_STARTED
+from animat.experiments._batch import Batch
 from animat.experiments._plan import Cell, Plan
-from animat.experiments._segments import NOT_STARTED, Batch
 from animat.experiments._writer import Writer
 
 # Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.

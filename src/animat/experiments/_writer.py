@@ -13,10 +13,11 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from animat.errors import FolderError
+from animat.evolution import NOT_STARTED, Segment
+from animat.experiments._batch import Batch
 from animat.experiments._folder import FORMAT_VERSION, MANIFEST, Folder, explaining_errors
 from animat.experiments._parquet import as_frame, scan_file, stack, write_table
 from animat.experiments._plan import Plan
-from animat.experiments._segments import NOT_STARTED, Batch, Segment
 from animat.kernels import cpu_name
 
 _LOCK = ".lock"

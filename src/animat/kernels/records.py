@@ -6,12 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 import zstandard
 
+from animat.errors import FolderError
 from animat.kernels._ragged import Array, Ragged
 
 Record = dict[str, Array]
 
 # Genomes that lie side by side are near copies, so a match is at most one genome back.
-_COMPRESSION = zstandard.ZstdCompressionParameters.from_level(1, window_log=21, write_checksum=True)
+_COMPRESSION = zstandard.ZstdCompressionParameters.from_level(1, window_log=20, write_checksum=True)
 
 
 def nest(name: str, record: Mapping[str, Array]) -> Record:
@@ -35,12 +36,19 @@ def nested_ragged(name: str, record: Mapping[str, Array]) -> Ragged:
 
 def to_bytes(record: Mapping[str, Array]) -> bytes:
     """One Zstandard frame of NPY arrays: first the names, then each array."""
-    raw = io.BytesIO()
-    for array in (np.array(list(record)), *record.values()):
-        np.save(raw, array, allow_pickle=False)
-    return zstandard.ZstdCompressor(compression_params=_COMPRESSION).compress(raw.getbuffer())
+    stored = io.BytesIO()
+    # As a stream: bytes compressed in one call hold on to as much memory as their source.
+    with zstandard.ZstdCompressor(compression_params=_COMPRESSION).stream_writer(
+        stored, closefd=False
+    ) as frame:
+        for array in (np.array(list(record)), *record.values()):
+            np.save(frame, array, allow_pickle=False)
+    return stored.getvalue()
 
 
 def from_bytes(stored: bytes) -> Record:
-    raw = io.BytesIO(zstandard.decompress(stored))
-    return {str(name): np.load(raw, allow_pickle=False) for name in np.load(raw, allow_pickle=False)}
+    try:
+        raw = io.BytesIO(zstandard.ZstdDecompressor().stream_reader(stored).read())
+        return {str(name): np.load(raw, allow_pickle=False) for name in np.load(raw, allow_pickle=False)}
+    except (zstandard.ZstdError, ValueError, EOFError) as error:
+        raise FolderError(f"A record is damaged ({error}). Restore the folder from a copy.") from error

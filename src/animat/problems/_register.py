@@ -5,7 +5,7 @@ import numpy as np
 from animat.kernels import Array, Ragged, jit
 
 _MIN_NETWORKS = 1 << 15
-_MIN_WORDS = 1 << 20
+_MIN_WORDS = 500_000  # Just under the size at which NumPy asks for huge pages.
 _BATCHES_HELD = 4
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

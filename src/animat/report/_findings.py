@@ -54,7 +54,8 @@ def _sentence(row: dict[str, Any], measure: str, baseline: str, axes: Sequence[s
         case "too few runs":
             return (
                 f"There are too few replicates to tell whether {pair} differ in {measure}: with "
-                f"{row['runs']} and {row['baseline_runs']}, no outcome could be significant. Raise replicates."
+                f"{row['runs']} and {row['baseline_runs']}, no outcome could be significant. "
+                "Raise replicates."
             )
     needed = row["runs_needed"]
     advice = (

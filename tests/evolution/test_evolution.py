@@ -9,7 +9,7 @@ from helpers import run
 from polars.testing import assert_frame_equal
 
 import animat
-from animat.experiments import _evolution
+from animat.evolution import _window
 from animat.search import _pedigree
 
 SMALL = {"width": 8, "gap": 0, "catch": 1, "avoid": 3, "steps": 12}
@@ -37,7 +37,7 @@ def plain_run(setup, seed):
 
 @pytest.mark.parametrize(("augment", "population"), [("none", 12), ("R", 12), ("R", 1)])
 def test_tables_match_a_plain_run(tmp_path, monkeypatch, augment, population):
-    monkeypatch.setattr(_evolution, "_WINDOW_GENERATIONS", 7)
+    monkeypatch.setattr(_window, "_MAX_GENERATIONS", 7)
     monkeypatch.setattr(_pedigree, "_STRETCH_BYTES", 12_000)
     results = run(
         tmp_path,
@@ -86,12 +86,12 @@ def test_tables_match_a_plain_run(tmp_path, monkeypatch, augment, population):
 
 
 def test_solved_at_counts_evaluations_up_to_the_first_solver(tmp_path, monkeypatch):
-    monkeypatch.setattr(animat.tasks.Task, "solved", lambda self, scores: scores >= 0.7)
+    monkeypatch.setattr(animat.tasks.Task, "solved", lambda self, scores: scores >= 0.52)
     results = run(tmp_path, replicates=8, search={"generations": 15, "population": 10})
     expected = []
     for seed in results.runs["seed"]:
         agents = [agent for agents in plain_run(results.plan.cells[0].setup, seed) for agent in agents]
-        expected.append(next((count for count, agent in enumerate(agents, 1) if agent.score >= 0.7), None))
+        expected.append(next((count for count, agent in enumerate(agents, 1) if agent.score >= 0.52), None))
     assert results.runs["solved_at"].to_list() == expected
     assert 0 < expected.count(None) < 8
 
@@ -108,7 +108,7 @@ def test_thinning_keeps_the_same_rows_and_the_last(tmp_path):
     for generation in (0, 120, 240, 305):
         ours, theirs = (results.agent(replicate=0, generation=generation) for results in (thin, whole))
         assert ours.genome.tobytes() == theirs.genome.tobytes()
-    with pytest.raises(animat.AnimatError, match="no genome was kept at 50. Pass a multiple of 120"):
+    with pytest.raises(animat.AnimatError, match=r"no genome was kept at 50\. Pass a multiple of 120"):
         thin.agent(replicate=0, generation=50)
 
 

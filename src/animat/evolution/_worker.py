@@ -1,0 +1,61 @@
+"""A worker takes a batch of runs a little further, and hands back their states and their rows."""
+
+import functools
+import os
+import signal
+import threading
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from animat.evolution._evolution import Evolution
+from animat.evolution._rows import Rows
+from animat.evolution._setup import Setup
+from animat.kernels.records import Record, from_bytes, to_bytes
+
+
+@dataclass(frozen=True)
+class Segment:
+    """Where a batch has got to: the state of each run, and the rows that it gave on the way."""
+
+    generation: int
+    states: list[bytes]
+    tables: dict[str, Record]
+    finished: bool
+
+
+def advance(setup: Setup, seeds: tuple[int, ...], states: list[bytes], seconds: float) -> Segment:
+    """Go on from the states, or start if there are none, for about this long."""
+    load_kernels(setup)
+    return _advance(setup, seeds, states, seconds)
+
+
+@functools.lru_cache(maxsize=256)
+def load_kernels(setup: Setup) -> None:
+    """Go through a shortened run, so that compiling is never counted as a run's time."""
+    short = setup.model_copy(update={"search": setup.search.model_copy(update={"generations": 1})})
+    _advance(short, (0,), [], np.inf)
+
+
+def serve(driver: int) -> None:
+    """Make this process a worker, which leaves Ctrl-C to its driver and never outlives it."""
+
+    def exit_with_driver() -> None:
+        while os.getppid() == driver:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_driver, daemon=True).start()
+
+
+def _advance(setup: Setup, seeds: tuple[int, ...], stored: list[bytes], seconds: float) -> Segment:
+    evolution, rows = Evolution(setup), Rows(setup)
+    before = map(from_bytes, stored) if stored else map(evolution.start, seeds)
+    states = evolution.advance(before, seconds, rows)
+    generation = int(states[0]["generation"])
+    if finished := generation >= setup.search.generations:
+        for state in states:
+            evolution.tables(state, rows)
+    return Segment(generation, list(map(to_bytes, states)), rows.tables(), finished)
