@@ -33,9 +33,12 @@ def start_up() -> None:
 
 
 def workers() -> None:
-    study = "replicates = 20\nsearch.generations = 10_000\n" + CONDITIONS + AUGMENTED
-    print_header("Workers, on 40 runs of 10,000 generations", "Seconds", "Speed-up")
-    seconds = {count: run(study, count).seconds for count in (1, 2)}
+    study = "replicates = 20\nsearch.generations = 5_000\n" + CONDITIONS + AUGMENTED
+    print_header("Workers, on 40 runs of 5,000 generations", "Seconds", "Speed-up")
+    seconds = {1: 0.0, 2: 0.0}
+    # In this order, a drift in the machine's pace falls on both alike.
+    for count in (1, 2, 2, 1):
+        seconds[count] += run(study, count).seconds / 2
     for count, taken in seconds.items():
         print_row(count, f"{taken:.1f}", f"{seconds[1] / taken:.2f}x")
 

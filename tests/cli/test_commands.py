@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -59,3 +60,9 @@ def test_a_mistake_gives_one_message_and_no_folder(tmp_path, arguments, message)
     assert failed.stderr.count("\n") == 1
     assert message in failed.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_terminal_that_knows_only_ascii_gets_the_summary(tmp_path):
+    ran = command("run", "quickstart", *SMALL, cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert ran.returncode == 0
+    assert "augmented" in ran.stdout

@@ -111,6 +111,11 @@ def test_named_groups_pair_values(read, sweep):
     assert cells == [({"blocks": "2v4"}, (2,), (4,)), ({"blocks": "4v6"}, (4,), (6,))]
 
 
+def test_axes_keep_the_order_of_the_file(read):
+    plan = read('[sweep]\ntask.gap = [1]\nsizes = [{name = "a"}]\nbrain.hidden = [1]')
+    assert plan.axes == ["task.gap", "sizes", "brain.hidden"]
+
+
 def test_overrides_act_like_edits_to_the_file(read):
     overrides = (
         "search.generations=5",
@@ -195,6 +200,7 @@ def test_seeds_differ_between_runs_and_do_not_move_when_the_experiment_grows(rea
             "sweep.hidden = [2, 4]",
             'sweep.hidden: there is no such setting here. Did you mean "brain.hidden"?',
         ),
+        ('[sweep]\n"task.gap" = [1]\ntask.gap = [2]', "it is swept twice."),
         ("sweep.seed = [1, 2]", "sweep.seed: cannot be swept."),
         ("sweep.sizes = [{task.gap = 1}]", "sweep.sizes: a group has no name."),
         ('sweep.sizes = [{name = "a", task.gaps = 1}]', "sweep.sizes.a.task.gaps: there is no such setting."),
@@ -209,6 +215,8 @@ def test_seeds_differ_between_runs_and_do_not_move_when_the_experiment_grows(rea
             "[task]\nkind = block",
             "this is not valid TOML. Invalid value (at line 2, column 8):\n    kind = block",
         ),
+        ("seed\xa0= 1", "Replace the no-break space."),
+        ("task.position = \u201cover\u201d", "Replace the left double quotation mark."),
         ("seed = 1".encode("utf-16"), "it is not UTF-8 text."),
     ],
     ids=lambda value: value[:40],

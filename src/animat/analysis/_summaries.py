@@ -44,8 +44,11 @@ def curves(
 
 
 def mean_text(mean: float, standard_error: float | None) -> str:
-    """A mean with its standard error, to three decimals."""
-    return f"{mean:.3f}" + ("" if standard_error is None else f" ± {standard_error:.3f}")
+    """A mean with its standard error, to three decimals, or four where the error needs them."""
+    if standard_error is None:
+        return f"{mean:.3f}"
+    decimals = 4 if 0 < standard_error < 0.001 else 3
+    return f"{mean:.{decimals}f} ± {standard_error:.{decimals}f}"
 
 
 def _means(columns: Sequence[str]) -> list[pl.Expr]:

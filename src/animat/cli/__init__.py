@@ -112,6 +112,7 @@ def settings() -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="animat")
     except AnimatError as error:

@@ -36,30 +36,29 @@ def show_plan(plan: Plan, left: Estimate) -> None:
 
 
 def show_summary(results: Results) -> None:
-    axes, figures = results.plan.axes, ["score", "R", "R_floor"]
+    axes = results.plan.axes
     rows = (
         [
             row["condition"],
             *(as_text(row[axis]) for axis in axes),
             f"{row['runs']:,}",
-            *(mean_text(row[name], row[f"{name}_se"]) for name in figures),
+            *(mean_text(row[name], row[f"{name}_se"]) for name in ("score", "R")),
+            f"{row['R_floor']:.3f}",
             f"{row['solved']:,}",
         ]
         for row in summarise(results).iter_rows(named=True)
     )
-    _print_table(["condition", *axes, "runs", *figures, "solved"], rows)
-    print("Final agents: mean ± standard error. Solved: runs in which any agent solved the task.")
+    _print_table(["condition", *axes, "runs", "score", "R", "R_floor", "solved"], rows)
+    print("Means of the final agents, ± standard error. Solved: by any agent of the run.")
     print(f"Next: animat report {shlex.quote(str(results.path))}")
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     # As Text, so that brackets in a user's names are not read as markup.
-    table = Table(*(Column(Text(name)) for name in header), box=box.SIMPLE_HEAD)
+    table = Table(
+        *(Column(Text(name)) for name in header), box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False
+    )
     for row in rows:
         table.add_row(*map(Text, row))
-    console = Console()
-    # A narrow terminal may wrap a row, but never cuts a number short.
-    console.width = max(
-        console.width, console.measure(table, options=console.options.update_width(10_000)).maximum
-    )
-    console.print(table)
+    # A narrow terminal may wrap a row, but no number is cut short to fit it.
+    Console(width=10_000).print(table)

@@ -32,7 +32,7 @@ class Record(Settings):
 
 
 class Setup(Settings):
-    """Everything that decides the replicates of one condition at one point of a sweep."""
+    """The settings of one condition at one point of the sweep."""
 
     seed: int = Field(1, ge=0)
     """Every run's random numbers follow from this, its condition, its swept values and its replicate."""

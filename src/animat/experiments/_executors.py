@@ -1,9 +1,6 @@
 """Where segments run: in this process, or in workers that never outlive it."""
 
-import multiprocessing.resource_tracker
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
@@ -13,6 +10,7 @@ import loky
 
 from animat.errors import InputError
 from animat.evolution import serve
+from animat.experiments._interrupts import interrupts_blocked
 
 _ONE_THREAD = dict.fromkeys(
     (
@@ -45,41 +43,11 @@ def local_executor(workers: int) -> Iterator[Executor]:
         return
     pool = loky.ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
-        # The first task starts the workers. They inherit the block, so Ctrl-C reaches the driver alone.
-        with _interrupts_blocked():
-            pool.submit(int)
+        with interrupts_blocked():
+            pool.submit(int)  # The first task starts the workers.
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
-
-
-@contextmanager
-def reliable_interrupts() -> Iterator[Callable[[], None]]:
-    """Make Ctrl-C a KeyboardInterrupt, though compiled code may turn it into another error or drop it.
-
-    Gives a function to call now and then, which raises one that was dropped.
-    """
-    pressed = False
-
-    def on_signal(*_: Any) -> None:
-        nonlocal pressed
-        if not pressed:  # A second one must not cut short the stopping of the workers.
-            pressed = True
-            raise KeyboardInterrupt
-
-    def check() -> None:
-        if pressed:
-            raise KeyboardInterrupt from None
-
-    if threading.current_thread() is not threading.main_thread():
-        yield check
-        return
-    previous = signal.signal(signal.SIGINT, on_signal)
-    try:
-        yield check
-    finally:
-        signal.signal(signal.SIGINT, previous)
-        check()
 
 
 class _InThisProcess(Executor):
@@ -87,18 +55,3 @@ class _InThisProcess(Executor):
         future: Future[Any] = Future()
         future.set_result(function(*arguments, **keywords))
         return future
-
-
-@contextmanager
-def _interrupts_blocked() -> Iterator[None]:
-    if not hasattr(signal, "pthread_sigmask"):  # Windows
-        yield
-        return
-    # Starting either of these trackers lifts the block.
-    loky.backend.resource_tracker.ensure_running()
-    multiprocessing.resource_tracker.ensure_running()
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,9 @@ from animat import studies
 from animat.errors import InputError, suggest
 
 _MAX_FILE_BYTES = 2_000_000
+
+# Spaces, invisible characters, curly quotes and dashes.
+_LOOKALIKES = "Zs", "Cf", "Pi", "Pf", "Pd"
 
 
 def locate(file_or_study: str | Path) -> Path:
@@ -35,13 +39,19 @@ def read_document(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise InputError(f"{path}: it is not UTF-8 text. Save it again with that encoding.") from None
     except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        shown = text.split("\n")[int(line[1]) - 1] if line else text.rstrip().rpartition("\n")[2]
-        raise InputError(
-            f"{path}: this is not valid TOML. {error}:\n    {shown.strip()[:200]}\n"
-            'Write each setting once, as name = value: words in "straight quotes", numbers like '
-            "2_000 or 0.5, true and false in lower case, and comments after #."
-        ) from None
+        raise InputError(f"{path}: this is not valid TOML. {_explain(str(error), text)}") from None
+
+
+def _explain(error: str, text: str) -> str:
+    number = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
+    # Word processors put in characters that look like the right ones.
+    odd = {char for char in line if not char.isascii() and unicodedata.category(char) in _LOOKALIKES}
+    remedy = " ".join(f"Replace the {unicodedata.name(char).lower()}." for char in sorted(odd)) or (
+        "Write each setting once, as name = value: words in quotes, numbers like 2_000 or 0.5, "
+        "true and false in lower case, and comments after #."
+    )
+    return f"{error}:\n    {line.strip()[:200]}\n{remedy}"
 
 
 def read_assignment(assignment: str) -> tuple[str, Any]:

@@ -94,37 +94,46 @@ def _flatten(table: Mapping[str, Any], place: Key, source: str) -> Layer:
     return layer
 
 
-def _axes(sweep: Mapping[str, Any], source: str) -> Iterator[tuple[str, Axis]]:
-    settings = {}
-    for name, values in sweep.items():
-        place = "sweep", name
-        if _all_tables(values):
-            for group in values:
-                if "name" not in group:
-                    problem = (
-                        'a group has no name. Write each as { name = "2v4", task.catch = 2, task.avoid = 4 }.'
-                    )
-                    raise SettingsError(place, problem, source)
-            groups = [(group["name"], {k: v for k, v in group.items() if k != "name"}) for group in values]
-        elif (
-            isinstance(values, Mapping)
-            and name.lower() not in Setup.model_fields
-            and _all_tables(list(values.values()))
-        ):
-            groups = list(values.items())
-        else:
-            settings[name] = values
-            continue
-        names = tuple(_name(label, place, source) for label, _ in groups)
-        layers = [_flatten(table, (*place, label), source) for label, table in groups]
-        yield _name(name, ("sweep",), source), Axis(layers, source, names=names)
+def _axes(sweep: Mapping[str, Any], source: str) -> dict[str, Axis]:
+    axes: dict[str, Axis] = {}
+    for entry, values in sweep.items():
+        groups = _groups(entry, values, source)
+        found = [_group_axis(entry, groups, source)] if groups else _setting_axes(entry, values, source)
+        for name, axis in found:
+            if name in axes:
+                raise SettingsError(("sweep", name), "it is swept twice. Keep one.", source)
+            axes[name] = axis
+    return axes
 
-    for key, given in _flatten(settings, ("sweep",), source).items():
-        values = given.value.tolist() if hasattr(given.value, "tolist") else given.value
-        if not isinstance(values, list | tuple | range) or not values:
-            problem = f"{as_toml(values)} gives no values to sweep. Write a list, as in [8, 16]."
+
+def _groups(entry: str, values: Any, source: str) -> list[tuple[Any, Any]]:
+    """The names and the tables of an entry's groups, if that is what it holds."""
+    if _all_tables(values):
+        if any("name" not in group for group in values):
+            problem = 'a group has no name. Write each as { name = "2v4", task.catch = 2, task.avoid = 4 }.'
+            raise SettingsError(("sweep", entry), problem, source)
+        return [(group["name"], {key: group[key] for key in group if key != "name"}) for group in values]
+    is_setting = entry.lower().partition(".")[0] in Setup.model_fields
+    if isinstance(values, Mapping) and not is_setting and _all_tables(list(values.values())):
+        return list(values.items())
+    return []
+
+
+def _group_axis(entry: str, groups: list[tuple[Any, Any]], source: str) -> tuple[str, Axis]:
+    place = "sweep", _name(entry, ("sweep",), source)
+    names = tuple(_name(name, place, source) for name, _ in groups)
+    return entry, Axis(
+        [_flatten(table, (*place, name), source) for name, table in groups], source, names=names
+    )
+
+
+def _setting_axes(entry: str, values: Any, source: str) -> Iterator[tuple[str, Axis]]:
+    for key, given in _flatten({entry: values}, ("sweep",), source).items():
+        swept = given.value.tolist() if hasattr(given.value, "tolist") else given.value
+        if not isinstance(swept, list | tuple | range) or not swept:
+            problem = f"{as_toml(swept)} gives no values to sweep. Write a list, as in [8, 16]."
             raise SettingsError(("sweep", *key), problem, source)
-        yield dotted(key), Axis([{key: given._replace(value=value)} for value in values], source, setting=key)
+        yield dotted(key), Axis([{key: given._replace(value=value)} for value in swept], source, setting=key)
 
 
 def _all_tables(values: Any) -> bool:

@@ -13,19 +13,26 @@ _FAMILIES: dict[str, Mapping[str, type[Settings]]] = {
     "brain": brains.KINDS,
     "search": search.KINDS,
 }
+_INTRODUCTION = """\
+# Settings
+
+`animat settings` prints this page. Any setting can also be given in `[conditions.NAME]`, or as a list of
+values in `[sweep]`. In Python, the tables are the classes of `animat.tasks`, `animat.brains`,
+`animat.genomes` and `animat.search`.
+"""
 _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 
 
 def settings_reference() -> str:
     """Every setting with its default and its meaning, as Markdown."""
-    return "\n".join(_section(Setup, ""))
+    return "\n".join([_INTRODUCTION, *_section(Setup, "")])
 
 
 def columns_reference() -> str:
     """Every column of every table, as Markdown."""
     lines = []
     for table, columns in COLUMNS.items():
-        lines += [f"## `{table}`", "", "| Column | Meaning |", "|---|---|"]
+        lines += [f"### `{table}`", "", "| Column | Meaning |", "|---|---|"]
         lines += [f"| `{name}` | {column.meaning} |" for name, column in columns.items()]
         lines.append("")
     return "\n".join(lines)

@@ -1,7 +1,6 @@
 """The driver: it hands out segments, and it alone writes."""
 
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +8,18 @@ from pathlib import Path
 from animat.errors import AnimatError
 from animat.evolution import Segment, advance
 from animat.experiments._batch import Batch
-from animat.experiments._executors import count_workers, local_executor, reliable_interrupts
+from animat.experiments._executors import count_workers, local_executor
 from animat.experiments._experiment import Experiment, as_plan
+from animat.experiments._interrupts import reliable_interrupts
 from animat.experiments._plan import Plan
 from animat.experiments._progress import Report, progress_report
 from animat.experiments._results import Results
 from animat.experiments._schedule import batches_left
 from animat.experiments._writer import Writer
 
-# The most work that a kill can cost a worker; saving a segment takes a few hundredths of this.
+# The most work that a kill costs a batch. Large states get longer, so that saving stays a small share.
 SEGMENT_SECONDS = 1.5
+_STATE_BYTES_PER_SEGMENT = 3e6
 
 
 def run(
@@ -42,7 +43,7 @@ def run(
     plan = as_plan(experiment)
     workers = count_workers(workers)
     folder = Writer(out or default_folder(plan))
-    with reliable_interrupts() as check_interrupt, folder.locked(plan):
+    with reliable_interrupts(), folder.locked(plan):
         if batches := batches_left(plan, folder, workers):
             workers = min(workers, len(batches))
             evaluations = sum(batch.evaluations_left for batch in batches)
@@ -53,7 +54,7 @@ def run(
             ):
                 # A segment waits for each worker, so that none idles while the driver writes.
                 slots = 1 if workers == 1 else 2 * workers
-                _drive(batches, folder, executor, slots, report, check_interrupt)
+                _drive(batches, folder, executor, slots, report)
         folder.tidy()
         return Results(folder.path)
 
@@ -62,19 +63,13 @@ def default_folder(plan: Plan) -> Path:
     return Path("runs", plan.name)
 
 
-def _drive(
-    batches: list[Batch],
-    folder: Writer,
-    executor: Executor,
-    slots: int,
-    report: Report,
-    check_interrupt: Callable[[], None],
-) -> None:
+def _drive(batches: list[Batch], folder: Writer, executor: Executor, slots: int, report: Report) -> None:
     waiting = deque(batches)
     running: dict[Future[Segment], Batch] = {}
 
     def submit(batch: Batch, states: list[bytes]) -> None:
-        running[executor.submit(advance, batch.cell.setup, batch.seeds, states, SEGMENT_SECONDS)] = batch
+        seconds = SEGMENT_SECONDS * max(1, sum(map(len, states)) / _STATE_BYTES_PER_SEGMENT)
+        running[executor.submit(advance, batch.cell.setup, batch.seeds, states, seconds)] = batch
 
     try:
         while waiting or running:
@@ -83,7 +78,6 @@ def _drive(
                 batch = waiting.popleft()
                 submit(batch, folder.states(batch))
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                check_interrupt()
                 batch, segment = running.pop(future), future.result()
                 folder.save(batch, segment)
                 advanced = replace(batch, generation=segment.generation)

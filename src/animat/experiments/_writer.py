@@ -25,7 +25,7 @@ _DRAFT = ".draft"
 _GROWING_TABLES = "lineage", "generations", "genomes"
 _TABLES = "runs", "states", *_GROWING_TABLES
 
-# Parts are merged until they reach this size.
+# Parts of under half this size are merged until they reach it.
 _PART_BYTES = 128 << 20
 
 
@@ -137,7 +137,7 @@ class Writer(Folder):
                     continue
                 if held[part.name] < scan_file(part / "runs.parquet").select(pl.len()).collect().item():
                     stale.add(part)
-                elif part_bytes >= _PART_BYTES:
+                elif part_bytes >= _PART_BYTES / 2:
                     continue
                 groups[-1].append(part)
                 size += part_bytes

@@ -115,23 +115,18 @@ class Artist:
             panel.set_xlim(-0.6, len(names) - 0.4)
             panel.set_xticks(range(len(names)), names, **slant)  # type: ignore[arg-type]
 
-        return self._panels(runs, draw, "", label, {})
+        return self._panels(runs, draw, "", label, {}, below=0.04 * max(map(len, names)) * bool(slant))
 
     def differences(self, comparisons: pl.DataFrame, label: str) -> Iterator[Drawing]:
         """Each difference with its interval; the mark is filled where the corrected test finds one."""
         for rows in comparisons.iter_slices(_DIFFERENCES_PER_FIGURE):
             width = _TWO_COLUMNS if self._axes else _ONE_COLUMN
-            figure = Figure(figsize=(width, 0.9 + 0.22 * len(rows)), layout="constrained")
+            names = [_wrapped(self._label(row), int(8 * width)) for row in rows.iter_rows(named=True)]
+            lines = max(name.count("\n") + 1 for name in names)
+            figure = Figure(figsize=(width, 0.9 + (0.08 + 0.14 * lines) * len(rows)), layout="constrained")
             panel = figure.subplots()
-            names = []
             for position, row in enumerate(rows.iter_rows(named=True)):
                 colour = self._colours[row["condition"]]
-                point = describe_point({axis: row[axis] for axis in self._axes})
-                names.append(
-                    textwrap.shorten(
-                        ", ".join(filter(None, [row["condition"], point])), int(9 * width), placeholder="…"
-                    )
-                )
                 if row["low"] is not None:
                     panel.hlines(position, row["low"], row["high"], color=colour)
                 fill = colour if row["verdict"] in ("higher", "lower") else "white"
@@ -145,6 +140,9 @@ class Artist:
             panel.set_xlabel(_wrapped(label, int(11 * width)))
             yield _render(figure)
 
+    def _label(self, row: dict[str, Any]) -> str:
+        return ", ".join([row["condition"], *(describe_point({axis: row[axis]}) for axis in self._axes)])
+
     def _panels(
         self,
         table: pl.DataFrame,
@@ -152,8 +150,9 @@ class Artist:
         x_label: str,
         y_label: str,
         keys: dict[str, Line2D],
+        below: float = 0,
     ) -> Iterator[Drawing]:
-        """A panel for each point of the sweep, on one vertical scale."""
+        """A panel for each point of the sweep, on one vertical scale, with `below` inches for long ticks."""
         cells = table.partition_by("condition", *self._axes, as_dict=True)
         for first in range(0, len(self._points), _PANELS_PER_FIGURE):
             points = self._points[first : first + _PANELS_PER_FIGURE]
@@ -161,7 +160,11 @@ class Artist:
             down = math.ceil(len(points) / across)
             width = _ONE_COLUMN if across == 1 else _TWO_COLUMNS
             keys_across = max(1, min(len(keys), int(16 * width // (6 + max(map(len, keys), default=0)))))
-            height = 0.4 + (1.8 + 0.13 * len(self._axes)) * down + 0.18 * math.ceil(len(keys) / keys_across)
+            height = (
+                0.4
+                + (1.8 + 0.13 * len(self._axes) + min(below, 0.8)) * down
+                + 0.18 * math.ceil(len(keys) / keys_across)
+            )
             figure = Figure(figsize=(width, height), layout="constrained")
             for index, point in enumerate(points):
                 panel = figure.add_subplot(down, across, index + 1, sharey=figure.axes[0] if index else None)

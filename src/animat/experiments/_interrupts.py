@@ -1,0 +1,65 @@
+"""Ctrl-C: it reaches the driver alone, and always as a KeyboardInterrupt."""
+
+import _thread
+import multiprocessing.resource_tracker
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import loky.backend.resource_tracker
+
+
+@contextmanager
+def reliable_interrupts() -> Iterator[None]:
+    """Compiled code may turn a KeyboardInterrupt into another error, and the compiler may drop it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = raised = False
+    repeats: list[threading.Timer] = []
+
+    def on_signal(*_: Any) -> None:
+        nonlocal pressed, raised
+        if not raised:  # A second one must not cut short the stopping of the workers.
+            pressed = raised = True
+            raise KeyboardInterrupt
+
+    def on_dropped(dropped: Any) -> None:
+        nonlocal raised
+        if dropped.exc_type is not KeyboardInterrupt:
+            usual_hook(dropped)
+            return
+        repeats.append(threading.Timer(0.05, _thread.interrupt_main))
+        repeats[-1].start()
+        raised = False
+
+    usual_hook, sys.unraisablehook = sys.unraisablehook, on_dropped
+    usual_handler = signal.signal(signal.SIGINT, on_signal)
+    try:
+        yield
+    finally:
+        for repeat in repeats:
+            repeat.cancel()
+        sys.unraisablehook = usual_hook
+        signal.signal(signal.SIGINT, usual_handler)
+        if pressed:
+            raise KeyboardInterrupt from None
+
+
+@contextmanager
+def interrupts_blocked() -> Iterator[None]:
+    """Processes that are started meanwhile inherit the block."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    # Starting either of these trackers lifts the block.
+    loky.backend.resource_tracker.ensure_running()
+    multiprocessing.resource_tracker.ensure_running()
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
