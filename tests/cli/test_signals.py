@@ -11,7 +11,7 @@ import pytest
 from helpers import ANIMAT, assert_same_results, command
 
 import animat
-from animat.experiments._writer import Writer
+from animat.experiments._checkpoints import Checkpoints
 
 STUDY = "quickstart", "--set", "replicates=2", "--set", "record.every=10"
 ENDLESS = "--set", "search.generations=1e7"
@@ -55,7 +55,7 @@ def wait_for_checkpoint(out):
 
 def assert_resumes(tmp_path, workers):
     """An endless run may be cut down to any length that it has not reached."""
-    reached = max(Writer(tmp_path / "out").checkpoints().values())
+    reached = max(Checkpoints(tmp_path / "out").generations().values())
     length = "--set", f"search.generations={reached + 25}"
     assert command("run", *STUDY, *length, "--workers", workers, "--out", tmp_path / "out").returncode == 0
     assert command("run", *STUDY, *length, "--out", tmp_path / "unbroken").returncode == 0

@@ -5,12 +5,13 @@ import json
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
 from helpers import assert_same_results, run, snapshot
 
 import animat
 from animat.errors import FolderError
-from animat.experiments import _runner, _schedule, _writer, estimate
+from animat.experiments import _checkpoints, _parts, _runner, _schedule, _writer, estimate
 
 BASE = {
     "replicates": 3,
@@ -123,7 +124,8 @@ def test_a_kill_between_any_two_writes_loses_nothing(tmp_path, monkeypatch):
 
         with monkeypatch.context() as patch:
             for owner, name in (
-                (_writer, "write_table"),
+                (_parts, "write_table"),
+                (_checkpoints, "write_table"),
                 (Path, "rename"),
                 (Path, "replace"),
                 (shutil, "rmtree"),
@@ -214,3 +216,12 @@ def test_results_that_were_loaded_before_an_extension_never_mix_with_it(unbroken
     run(finished, **BASE | {"replicates": 4, "search.generations": 50})
     with pytest.raises(FolderError, match="Load it again"):
         earlier.generations  # noqa: B018
+
+
+def test_parts_that_are_too_large_to_merge_still_lose_their_replaced_runs(unbroken, tmp_path, monkeypatch):
+    shorter = {"control": {"search.generations": 20}, "augmented": {"objective.augment": "R"}}
+    run(tmp_path, **BASE | {"conditions": shorter})
+    monkeypatch.setattr(_parts, "_PART_BYTES", 1)
+    assert_same_results(unbroken, run(tmp_path, **BASE))
+    assert len(list(tmp_path.glob("parts/*"))) == 3
+    assert pl.read_parquet(tmp_path / "parts/*/lineage.parquet").height == len(unbroken.lineage)

@@ -8,7 +8,7 @@ import pytest
 from helpers import run
 
 import animat
-from animat.experiments import _writer
+from animat.experiments import _folder, _writer
 
 TINY = {"search": {"generations": 3, "population": 4}}
 
@@ -78,8 +78,9 @@ def test_one_condition_and_no_generations(tmp_path):
 
 def test_unfinished_runs_are_named_as_left_out(tmp_path):
     run(tmp_path, replicates=2, conditions={"a": {}}, **TINY)
-    with _writer.Writer(tmp_path).locked(
-        animat.Experiment(replicates=2, conditions={"a": {}, "control": {}}, **TINY).plan
+    with _writer.writing(
+        _folder.Folder(tmp_path),
+        animat.Experiment(replicates=2, conditions={"a": {}, "control": {}}, **TINY).plan,
     ):
         page = page_of(tmp_path)
     assert "2 of the 4 planned runs are not" in page

@@ -12,9 +12,9 @@ from animat.experiments._batch import Batch
 from animat.experiments._executors import count_workers
 from animat.experiments._experiment import Experiment, as_plan
 from animat.experiments._parquet import as_frame
-from animat.experiments._runner import default_folder
+from animat.experiments._runner import folder_for
 from animat.experiments._schedule import batches_left
-from animat.experiments._writer import Writer
+from animat.experiments._writer import inspect
 
 _TRIAL_SECONDS = 4.0
 _MAX_TRIALS = 8
@@ -37,9 +37,8 @@ def estimate(
 ) -> Estimate:
     """What `run` would do with the same arguments. It refuses what `run` would, and writes nothing."""
     plan, workers = as_plan(experiment), count_workers(workers)
-    folder = Writer(out or default_folder(plan))
-    folder.check(plan)
-    batches = batches_left(plan, folder, workers)
+    folder = folder_for(plan, out)
+    batches = batches_left(plan, inspect(folder, plan), workers)
     workers = min(workers, len(batches))
     evaluations = sum(batch.evaluations_left for batch in batches)
     runs = sum(len(batch.replicates) for batch in batches)

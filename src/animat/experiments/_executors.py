@@ -1,6 +1,7 @@
 """Where segments run: in this process, or in workers that never outlive it."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
@@ -41,6 +42,7 @@ def local_executor(workers: int) -> Iterator[Executor]:
     if workers == 1:
         yield _InThisProcess()
         return
+    threads_before = set(threading.enumerate())
     pool = loky.ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         with interrupts_blocked():
@@ -48,6 +50,10 @@ def local_executor(workers: int) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+        # loky does not wait for this thread, and warns of leaks if Python exits while it frees its locks.
+        for thread in set(threading.enumerate()) - threads_before:
+            if thread.name == "QueueFeederThread":
+                thread.join(timeout=1)
 
 
 class _InThisProcess(Executor):

@@ -16,7 +16,7 @@ from typing import Any
 import polars as pl
 
 from animat.errors import FolderError
-from animat.experiments._parquet import scan_file
+from animat.experiments._parquet import scan_files
 from animat.experiments._plan import Cell, Plan
 
 FORMAT_VERSION = 1
@@ -55,20 +55,30 @@ class Folder:
         return sorted(parts, key=lambda part: int(part.name))
 
     def finished(self) -> pl.DataFrame:
-        """Each finished run's `seed`, its last generation (`generations`), and the `part` that holds it."""
-        listed = [
-            scan_file(part / "runs.parquet").select("seed", "generations", part=pl.lit(part.name))
-            for part in self.parts()
-        ]
+        """Each finished run's `seed`, its last generation (`generations`), and the `part` that holds it.
+
+        `mixed` says whether that part also has runs that a newer one has replaced.
+        """
+        part = pl.col("file").str.extract(r"(\d+).runs\.parquet$")
+        files = scan_files((part / "runs.parquet" for part in self.parts()), path_column="file")
+        listed = [runs.select("seed", "generations", part=part) for runs in files]
         empty = pl.LazyFrame(schema={"seed": pl.Int64, "generations": pl.Int64, "part": pl.String})
         with explaining_errors(self.path):
-            return pl.concat([empty, *listed]).collect().unique("seed", keep="last", maintain_order=True)
+            runs = pl.concat([empty, *listed]).collect()
+        newest = runs["seed"].is_last_distinct()
+        return runs.with_columns(mixed=pl.col("part").is_in(runs["part"].filter(~newest).implode())).filter(
+            newest
+        )
 
     def scan(self, table: str, runs: pl.DataFrame) -> list[pl.LazyFrame]:
-        """The stored rows of some of the `finished` runs, a frame for each part."""
+        """The stored rows of some of the `finished` runs, in a few frames."""
+        groups = [runs.filter(~pl.col("mixed")), *runs.filter("mixed").partition_by("part")]
         return [
-            scan_file(self.path / "parts" / part / f"{table}.parquet").filter(pl.col("seed").is_in(seeds))
-            for part, seeds in runs.group_by("part", maintain_order=True).agg("seed").iter_rows()
+            rows.filter(pl.col("seed").is_in(group["seed"].implode()))
+            for group in groups
+            for rows in scan_files(
+                self.path / "parts" / part / f"{table}.parquet" for part in group["part"].unique().sort()
+            )
         ]
 
 

@@ -1,7 +1,7 @@
 """Tables on disk."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -19,14 +19,13 @@ def as_frame(columns: Record) -> pl.LazyFrame:
     )
 
 
-def stack(frames: Sequence[pl.LazyFrame]) -> pl.LazyFrame:
-    """One frame below another. Brains differ in the columns that describe them."""
-    return pl.concat(frames, how="diagonal")
-
-
-def scan_file(path: Path) -> pl.LazyFrame:
+def scan_files(paths: Iterable[Path], path_column: str | None = None) -> list[pl.LazyFrame]:
+    """One frame for all the files, or none if there are none. Polars joins hundreds of frames slowly."""
+    files = [path.absolute() for path in paths]
+    if not files:
+        return []
     # A folder's name may hold brackets, stars or equals signs.
-    return pl.scan_parquet(path.absolute(), glob=False, hive_partitioning=False)
+    return [pl.scan_parquet(files, glob=False, hive_partitioning=False, include_file_paths=path_column)]
 
 
 def write_table(table: pl.LazyFrame, path: Path) -> None:

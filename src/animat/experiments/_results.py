@@ -12,7 +12,6 @@ from animat.errors import FolderError, InputError, suggest
 from animat.evolution import UNSOLVED
 from animat.experiments._columns import COLUMNS
 from animat.experiments._folder import Folder, explaining_errors
-from animat.experiments._parquet import stack
 from animat.experiments._plan import Cell
 from animat.kernels import Array
 from animat.kernels.records import from_bytes, nested_ragged
@@ -34,9 +33,8 @@ class Results:
     """
 
     def __init__(self, path: str | Path) -> None:
-        self._folder = Folder(path)
-        self.path = self._folder.path
-        self._folder.path = self.path.absolute()
+        self.path = Path(path).expanduser()
+        self._folder = Folder(self.path.absolute())  # A notebook may change its directory later.
         self.plan = self._folder.plan()
         planned, finished = self.plan.run_table(), self._folder.finished()
         self._runs = planned.join(finished, on=["seed", "generations"], how="semi", maintain_order="left")
@@ -142,7 +140,9 @@ class Results:
         columns = {name: column.dtype for name, column in COLUMNS[table].items() if name not in self._labels}
         blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns})
         with explaining_errors(self.path):
-            stored = stack([blank, *self._folder.scan(table, self._held())]).select("seed", *columns)
+            stored = pl.concat([blank, *self._folder.scan(table, self._held())], how="diagonal").select(
+                "seed", *columns
+            )
         nulls = [
             pl.col(name).replace(value, None) for name, value in _STORED_FOR_NULL.items() if name in columns
         ]

@@ -10,12 +10,13 @@ from animat.evolution import Segment, advance
 from animat.experiments._batch import Batch
 from animat.experiments._executors import count_workers, local_executor
 from animat.experiments._experiment import Experiment, as_plan
+from animat.experiments._folder import Folder
 from animat.experiments._interrupts import reliable_interrupts
 from animat.experiments._plan import Plan
 from animat.experiments._progress import Report, progress_report
 from animat.experiments._results import Results
 from animat.experiments._schedule import batches_left
-from animat.experiments._writer import Writer
+from animat.experiments._writer import Writer, writing
 
 # The most work that a kill costs a batch. Large states get longer, so that saving stays a small share.
 SEGMENT_SECONDS = 1.5
@@ -42,9 +43,9 @@ def run(
     """
     plan = as_plan(experiment)
     workers = count_workers(workers)
-    folder = Writer(out or default_folder(plan))
-    with reliable_interrupts(), folder.locked(plan):
-        if batches := batches_left(plan, folder, workers):
+    folder = folder_for(plan, out)
+    with reliable_interrupts(), writing(folder, plan) as writer:
+        if batches := batches_left(plan, writer.done, workers):
             workers = min(workers, len(batches))
             evaluations = sum(batch.evaluations_left for batch in batches)
             runs_left = sum(len(batch.replicates) for batch in batches)
@@ -54,16 +55,16 @@ def run(
             ):
                 # A segment waits for each worker, so that none idles while the driver writes.
                 slots = 1 if workers == 1 else 2 * workers
-                _drive(batches, folder, executor, slots, report)
-        folder.tidy()
+                _drive(batches, writer, executor, slots, report)
+        writer.tidy()
         return Results(folder.path)
 
 
-def default_folder(plan: Plan) -> Path:
-    return Path("runs", plan.name)
+def folder_for(plan: Plan, out: str | Path | None) -> Folder:
+    return Folder(out or Path("runs", plan.name))
 
 
-def _drive(batches: list[Batch], folder: Writer, executor: Executor, slots: int, report: Report) -> None:
+def _drive(batches: list[Batch], writer: Writer, executor: Executor, slots: int, report: Report) -> None:
     waiting = deque(batches)
     running: dict[Future[Segment], Batch] = {}
 
@@ -76,10 +77,10 @@ def _drive(batches: list[Batch], folder: Writer, executor: Executor, slots: int,
             # The last few join in at once and take turns, so that the workers finish together.
             while waiting and (len(running) < slots or len(waiting) < slots):
                 batch = waiting.popleft()
-                submit(batch, folder.states(batch))
+                submit(batch, writer.states(batch))
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 batch, segment = running.pop(future), future.result()
-                folder.save(batch, segment)
+                writer.save(batch, segment)
                 advanced = replace(batch, generation=segment.generation)
                 report(
                     batch.evaluations_left - advanced.evaluations_left, segment.finished * len(batch.seeds)

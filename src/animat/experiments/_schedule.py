@@ -9,18 +9,18 @@ import numpy as np
 from animat.evolution import NOT_STARTED
 from animat.experiments._batch import Batch
 from animat.experiments._plan import Cell, Plan
-from animat.experiments._writer import Writer
+from animat.experiments._writer import Done
 
 # Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.
 _AGENTS_PER_BATCH = 500
 
 
-def batches_left(plan: Plan, folder: Writer, workers: int) -> list[Batch]:
+def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     """Batches under way come first. Then the cells take turns, so that a study cut short is balanced."""
-    finished = dict(folder.finished().select("seed", "generations").iter_rows())
+    finished = done.finished
     checkpoints = {
         seed: (seeds[0], generation)
-        for seeds, generation in folder.checkpoints().items()
+        for seeds, generation in done.checkpoints.items()
         for seed in seeds
         if generation > finished.get(seed, NOT_STARTED)
     }
