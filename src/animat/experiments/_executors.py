@@ -53,7 +53,7 @@ def local_executor(workers: int) -> Iterator[Executor]:
         # loky does not wait for this thread, and warns of leaks if Python exits while it frees its locks.
         for thread in set(threading.enumerate()) - threads_before:
             if thread.name == "QueueFeederThread":
-                thread.join(timeout=1)
+                thread.join(timeout=0.2)
 
 
 class _InThisProcess(Executor):
