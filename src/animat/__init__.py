@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from animat import analysis, brains, experiments, genomes, measures, report, search, tasks
+    from animat import analysis, brains, experiments, genomes, measures, problems, report, search, tasks
     from animat.errors import AnimatError
     from animat.experiments import Experiment, Results, load, run
     from animat.problems import Agent, Outcome, evaluate
@@ -22,6 +22,7 @@ __all__ = [
     "genomes",
     "load",
     "measures",
+    "problems",
     "report",
     "run",
     "search",

@@ -1,7 +1,8 @@
 """The errors that a user can mend. The command line prints them without a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class AnimatError(Exception):
@@ -14,6 +15,10 @@ class InputError(AnimatError, ValueError):
 
 class FolderError(AnimatError):
     """A results folder cannot be used as asked."""
+
+
+class OwnCodeError(AnimatError):
+    """A user's task, brain or function raised an exception, or gave something that cannot be used."""
 
 
 class SettingsError(InputError):
@@ -33,6 +38,15 @@ class SettingsError(InputError):
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.source, dotted(self.key), self.problem) if part)
+
+
+@contextmanager
+def inside(table: str) -> Iterator[None]:
+    """A setting that is refused meanwhile belongs to this table."""
+    try:
+        yield
+    except SettingsError as error:
+        raise SettingsError((table, *error.key), error.problem, error.source) from None
 
 
 def dotted(key: Iterable[str]) -> str:

@@ -1,9 +1,12 @@
 """The base of every group of settings. Files, the Python API and the reference all come from these."""
 
+import inspect
 import json
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args, get_origin
 
+import numpy as np
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -11,11 +14,13 @@ from pydantic import (
     PlainSerializer,
     ValidationError,
     ValidationInfo,
+    field_serializer,
     field_validator,
 )
 from pydantic_core import ErrorDetails
 
-from animat.errors import SettingsError, suggest
+from animat import own_code
+from animat.errors import InputError, OwnCodeError, SettingsError, suggest
 
 T = TypeVar("T")
 
@@ -45,8 +50,12 @@ class Settings(BaseModel):
     )
 
     def __init__(self, /, **settings: Any) -> None:
+        names = {name.lower(): name for name in type(self).model_fields}
+        spelled = {
+            key if key in names.values() else names.get(key.lower(), key): settings[key] for key in settings
+        }
         try:
-            super().__init__(**settings)
+            super().__init__(**spelled)
         except ValidationError as error:
             raise _explain(type(self), error.errors()[0]) from None
 
@@ -54,7 +63,7 @@ class Settings(BaseModel):
     @classmethod
     def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
         annotation = cls.model_fields[str(info.field_name)].annotation
-        if isinstance(value, list | tuple):
+        if isinstance(value, list | tuple) and annotation is not Any:
             return [_read_item(item, annotation) for item in value]
         return _read_item(value, annotation)
 
@@ -62,24 +71,87 @@ class Settings(BaseModel):
 class Component(Settings):
     """One of a family of interchangeable parts, chosen by its `kind`."""
 
-    kind: str
+    # A class attribute without a type is a constant, not a setting.
+    model_config = ConfigDict(
+        ignored_types=(int, float, str, tuple, list, dict, range, type(None), np.ndarray)
+    )
+
+    kind: str = ""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **keywords: Any) -> None:
+        if not own_code.is_own(cls):
+            return
+        for name in (vars(cls).keys() - inspect.get_annotations(cls).keys()) & cls.model_fields.keys():
+            raise OwnCodeError(
+                f"{cls.__name__}.{name}: this is the name of a setting. To change its default, give it a "
+                f"type, as in `{name}: {type(vars(cls)[name]).__name__} = ...`; otherwise rename it."
+            )
+        cls.model_rebuild()  # Now, while the names in the user's file can be found.
+        own_code.remember(cls)
+
+    @field_serializer("kind")
+    def _name_kind(self, kind: str) -> str:
+        return own_code.name_of(type(self)) if own_code.is_own(type(self)) else kind
 
 
 C = TypeVar("C", bound=Component)
 
 
-def chosen_from(kinds: Mapping[str, type[C]]) -> Callable[[Any], Any]:
-    """A validator that builds the component that a table names; the first of `kinds` is the default."""
+@dataclass(frozen=True)
+class Family(Generic[C]):
+    """The kinds of one component. The first is the default; a user's own derives from `base`."""
 
-    def build(table: Any) -> Any:
+    base: type[C]
+    kinds: Mapping[str, type[C]]
+    starting_point: str
+
+    def find(self, kind: Any = None) -> type[C]:
+        """The class for a word, a reference to a user's code, or a class."""
+        if kind is None:
+            return next(iter(self.kinds.values()))
+        try:
+            found = own_code.find(kind) if isinstance(kind, str) and own_code.is_reference(kind) else kind
+        except InputError as error:
+            raise SettingsError(("kind",), str(error)) from None
+        if isinstance(found, type) and issubclass(found, self.base):
+            if missing := ", ".join(sorted(found.__abstractmethods__)):
+                raise SettingsError(("kind",), f"{found.__name__} lacks {missing}. Define that in the class.")
+            return found
+        if callable(found):
+            problem = f"{own_code.name_of(found)} is no {self.base.__name__.lower()}."
+            raise SettingsError(("kind",), f"{problem} Make it a subclass of {self.starting_point}.")
+        if (word := _match(str(kind), list(self.kinds))) is None:
+            raise SettingsError(("kind",), f"{as_toml(kind)} is not known. {suggest(str(kind), self.kinds)}")
+        return self.kinds[word]
+
+    def build(self, table: Any) -> Any:
+        """The component that a table describes."""
         if not isinstance(table, Mapping):
             return table
-        given = str(table.get("kind", next(iter(kinds))))
-        if (kind := _match(given, list(kinds))) is None:
-            raise SettingsError(("kind",), f"{as_toml(given)} is not known. {suggest(given, kinds)}")
-        return kinds[kind](**{**table, "kind": kind})
+        return self.find(table.get("kind"))(**{name: table[name] for name in table if name != "kind"})
 
-    return build
+
+def word_or_function(*words: str) -> Any:
+    """The rules for a setting that is a user's function, a reference to one, or one of these words.
+
+    Without words, any text that is no reference stands for itself.
+    """
+
+    def read(value: Any) -> Any:
+        if isinstance(value, str) and own_code.is_reference(value):
+            value = own_code.find(value)
+        elif isinstance(value, str) and (word := _match(value, list(words)) if words else value):
+            return word
+        if not callable(value):
+            hint = suggest(str(value), words) if words else "Write text in quotes."
+            raise ValueError(
+                f'{as_toml(value)} is not known. {hint} Or name a function, as "my_file.py:name".'
+            )
+        own_code.remember(value)
+        return value
+
+    return BeforeValidator(read), PlainSerializer(lambda v: v if isinstance(v, str) else own_code.name_of(v))
 
 
 def as_toml(value: Any) -> str:
@@ -108,11 +180,15 @@ def _match(word: str, valid: list[str]) -> str | None:
 
 def _read_item(item: Any, annotation: Any) -> Any:
     # pydantic would take true for 1.
-    if isinstance(item, bool) and annotation is not bool:
+    if isinstance(item, bool) and not _admits_bool(annotation):
         raise ValueError(f"{as_toml(item)} does not fit here. {_expected(annotation)}")
     if isinstance(item, str):
         return _match(item, choices(annotation)) or item
     return item
+
+
+def _admits_bool(annotation: Any) -> bool:
+    return annotation in (bool, Any, list, tuple) or any(map(_admits_bool, get_args(annotation)))
 
 
 def _expected(annotation: Any) -> str:
@@ -139,6 +215,10 @@ def _explain(model: type[Settings], error: ErrorDetails) -> SettingsError:
             problem = f"{given} is not known. {suggest(str(error['input']), valid)}"
         case "model_type" | "dict_type":
             problem = f"{given} does not fit here. Write a table of settings, as in [{key[-1]}]."
+        case "missing":
+            problem = "this setting has no default. Give it a value."
+        case "int_type" | "float_type" if isinstance(error["input"], list):
+            problem = f"{given} is a list. Give one number here; to try several, list them under sweep."
         case "too_short":
             problem = "the list is empty. Give at least one value."
         case "int_parsing" | "int_type" | "int_from_float":

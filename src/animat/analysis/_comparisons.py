@@ -42,8 +42,13 @@ def choose_baseline(results: Results, baseline: str | None = None) -> str:
     return baseline
 
 
-def compare(results: Results, column: str = "score", baseline: str | None = None) -> pl.DataFrame:
+def compare(
+    results: Results, column: str = "score", baseline: str | None = None, *, test: str | None = None
+) -> pl.DataFrame:
     """Compare a column of `results.runs` between each condition and the baseline, at each sweep point.
+
+    Args:
+        test: Compare the figures of this test instead, at each value that it sweeps.
 
     Returns:
         A row for each comparison, with the condition, the swept values, and these columns:
@@ -58,9 +63,15 @@ def compare(results: Results, column: str = "score", baseline: str | None = None
     """
     baseline = choose_baseline(results, baseline)
     runs, axes = results.runs, results.plan.axes
+    if test is not None:
+        if test not in (tests := results.plan.tests):
+            raise InputError(f'test: there is no test "{test}". {suggest(test, tests)}')
+        runs, axes = results.tests.filter(test=test), [*axes, *tests[test]]
     numeric = [name for name, dtype in runs.schema.items() if dtype.is_numeric()]
     if column not in numeric:
         raise InputError(f'column: the runs have no numbers named "{column}". {suggest(column, numeric)}')
+    if column != "solved_at":  # A task without concepts has no R, and a brain without gates no count of them.
+        runs = runs.drop_nulls(column)
     if runs[column].has_nulls():
         raise InputError(
             f"column: some runs have no {column}, and leaving them out would bias the test. Use another."

@@ -7,7 +7,8 @@ import polars as pl
 
 from animat.experiments import Results
 
-_FINAL_FIGURES = "score", "R", "R_floor", "Sn", "Sc", "gates"
+_TEST_FIGURES = "score", "R", "R_floor", "Sn", "Sc"
+_FINAL_FIGURES = *_TEST_FIGURES, "gates"
 
 
 def summarise(results: Results) -> pl.DataFrame:
@@ -18,6 +19,12 @@ def summarise(results: Results) -> pl.DataFrame:
     return results.runs.group_by("condition", *results.plan.axes, maintain_order=True).agg(
         *_means(_FINAL_FIGURES), runs=pl.len(), solved=pl.col("solved_at").count()
     )
+
+
+def summarise_tests(results: Results) -> pl.DataFrame:
+    """For each condition, sweep point, test and value that the test sweeps: its `runs`, and their means."""
+    groups = "condition", *results.plan.axes, "test", *results.plan.test_axes
+    return results.tests.group_by(groups, maintain_order=True).agg(*_means(_TEST_FIGURES), runs=pl.len())
 
 
 def curves(
@@ -43,8 +50,10 @@ def curves(
     )
 
 
-def mean_text(mean: float, standard_error: float | None) -> str:
+def mean_text(mean: float | None, standard_error: float | None = None) -> str:
     """A mean with its standard error, to three decimals, or four where the error needs them."""
+    if mean is None:
+        return "none"
     if standard_error is None:
         return f"{mean:.3f}"
     decimals = 4 if 0 < standard_error < 0.001 else 3

@@ -1,9 +1,33 @@
 """Brains: what turns a genome into a network that senses, remembers and acts."""
 
 from animat.brains._brain import Activity, Brain, Networks
+from animat.brains._dense import LSTM, RNN
 from animat.brains._markov import Markov
+from animat.brains._numpy_brain import NumpyBrain
+from animat.brains._trees import GPForest, GPVector
+from animat.settings import Family
 
-KINDS: dict[str, type[Brain]] = {"markov": Markov}
+KINDS: dict[str, type[Brain]] = {
+    "markov": Markov,
+    "rnn": RNN,
+    "lstm": LSTM,
+    "gp-forest": GPForest,
+    "gp-vector": GPVector,
+}
 """Every brain by its kind; the first is the default."""
 
-__all__ = ["KINDS", "Activity", "Brain", "Markov", "Networks"]
+FAMILY = Family(Brain, KINDS, "animat.brains.NumpyBrain")  # type: ignore[type-abstract]
+
+__all__ = [
+    "FAMILY",
+    "KINDS",
+    "LSTM",
+    "RNN",
+    "Activity",
+    "Brain",
+    "GPForest",
+    "GPVector",
+    "Markov",
+    "Networks",
+    "NumpyBrain",
+]

@@ -1,21 +1,25 @@
 """What every brain provides."""
 
 from abc import abstractmethod
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
-from animat.genomes import Encoding, Genomes
+from pydantic import Field
+
+from animat.genomes import CircularBytes, Encoding, Genomes
 from animat.kernels import Array, Ragged
 from animat.settings import Component
 
 
 class Activity(Protocol):
-    """A batch of networks at work, each on several cases. Channels are packed, `[word, agent, case]`."""
+    """A batch of networks at work, each on several cases. Channels are reals if the brain is `real`."""
 
-    memory: Array
-    """The memory nodes after the last step; zeros before the first."""
+    @property
+    def memory(self) -> Array:
+        """The memory nodes after the last step; zeros before the first."""
+        ...
 
-    def step(self, sensors: Array) -> Array:
-        """Update once and return the actions, which stay valid until the next step."""
+    def step(self, sensors: Array, running: Array) -> Array:
+        """Update the agents whose numbers are in `running`. The actions stay valid until the next step."""
         ...
 
 
@@ -24,15 +28,20 @@ class Networks(Protocol):
 
     @property
     def signatures(self) -> Ragged:
-        """64-bit words for each network. Two with the same words have the same actions and memory."""
+        """64-bit words for each network. Two with the same words and key act and remember alike."""
+        ...
+
+    @property
+    def chance(self) -> Array | None:
+        """Which networks draw random numbers, if any can."""
         ...
 
     def take(self, indices: Array) -> Self:
         """The chosen networks."""
         ...
 
-    def start(self, cases: int) -> Activity:
-        """Every network, newly reset, on this many cases at once."""
+    def start(self, cases: int, keys: Array) -> Activity:
+        """Every network, newly reset, on this many cases at once, and with a random key of its own."""
         ...
 
     def describe(self) -> dict[str, Array]:
@@ -43,10 +52,15 @@ class Networks(Protocol):
 class Brain(Component):
     """A kind of network, with the encoding that it evolves in."""
 
+    hidden: int = Field(8, ge=0, le=4_096)
+    """Nodes that keep their values from step to step: the memory that R is measured on."""
+    binarize: Literal["median", "sign"] = "median"
+    """Where real values are cut into bits for R: at each node's own median, or above zero."""
+
     @property
-    @abstractmethod
-    def memory_nodes(self) -> int:
-        """How many nodes count as memory for R."""
+    def real(self) -> bool:
+        """Whether sensors, actions and memory are reals. If not, they are bits."""
+        return True
 
     @abstractmethod
     def encoding(self, sensors: int, actions: int) -> Encoding:
@@ -55,3 +69,10 @@ class Brain(Component):
     @abstractmethod
     def decode(self, genomes: Genomes, sensors: int, actions: int) -> Networks:
         """The network of each genome."""
+
+
+class ByteBrain(Brain):
+    """A brain that is read from a ring of bytes."""
+
+    genome: CircularBytes = Field(default_factory=CircularBytes)
+    """The genome and its mutations."""

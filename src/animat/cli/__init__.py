@@ -57,6 +57,12 @@ def run(
         bool,
         typer.Option("--dry-run", help="Show the plan, with estimates of time and disk, and write nothing."),
     ] = False,
+    accept_changes: Annotated[
+        bool,
+        typer.Option(
+            "--accept-changes", help="Go on although your own code or data has changed, and record that."
+        ),
+    ] = False,
 ) -> None:
     """Run an experiment, or resume or extend it."""
     from animat import experiments
@@ -64,10 +70,11 @@ def run(
 
     experiment = experiments.Experiment.from_file(file_or_study, overrides or ())
     if dry_run:
-        _display.show_plan(experiment.plan, experiments.estimate(experiment, out, workers=workers))
+        left = experiments.estimate(experiment, out, workers=workers, accept_changes=accept_changes)
+        _display.show_plan(experiment.plan, left)
         return
     try:
-        results = experiments.run(experiment, out, workers=workers)
+        results = experiments.run(experiment, out, workers=workers, accept_changes=accept_changes)
     except KeyboardInterrupt:
         print("\nStopped. Run the same command again to resume.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None

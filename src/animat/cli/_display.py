@@ -8,14 +8,14 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from animat.analysis import mean_text, summarise
+from animat.analysis import mean_text, summarise, summarise_tests
 from animat.experiments import Estimate, Plan, Results, duration
 from animat.settings import as_text, as_toml
 
 
 def show_plan(plan: Plan, left: Estimate) -> None:
     shared, varying = plan.split_settings()
-    print("Settings of every run")
+    print("Settings of every run that has them")
     for key, value in shared.items():
         print(f"  {key} = {as_toml(value)}")
     rows = (
@@ -28,6 +28,8 @@ def show_plan(plan: Plan, left: Estimate) -> None:
         for cell, own in zip(plan.cells, varying, strict=True)
     )
     _print_table(["condition", *plan.axes, *varying[0], "runs"], rows)
+    if tests := list(plan.tests)[1:]:
+        print(f"Tests of the final agents: {', '.join(tests)}.")
     print(f"{plan.run_count:,} runs in {left.folder}, of which {plan.run_count - left.runs:,} are finished.")
     if left.runs:
         print(f"To do: {left.runs:,} runs, {left.evaluations:,} evaluations.")
@@ -43,14 +45,25 @@ def show_summary(results: Results) -> None:
             *(as_text(row[axis]) for axis in axes),
             f"{row['runs']:,}",
             *(mean_text(row[name], row[f"{name}_se"]) for name in ("score", "R")),
-            f"{row['R_floor']:.3f}",
+            mean_text(row["R_floor"]),
             f"{row['solved']:,}",
         ]
         for row in summarise(results).iter_rows(named=True)
     )
     _print_table(["condition", *axes, "runs", "score", "R", "R_floor", "solved"], rows)
     print("Means of the final agents, ± standard error. Solved: by any agent of the run.")
+    if len(results.plan.tests) > 1:
+        _show_tests(results)
     print(f"Next: animat report {shlex.quote(str(results.path))}")
+
+
+def _show_tests(results: Results) -> None:
+    labels = ["condition", *results.plan.axes, "test", *results.plan.test_axes]
+    rows = (
+        [*(as_text(row[label]) for label in labels), mean_text(row["score"], row["score_se"])]
+        for row in summarise_tests(results).iter_rows(named=True)
+    )
+    _print_table([*labels, "score"], rows)
 
 
 def _print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -5,13 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from animat.errors import AnimatError
 from animat.evolution._rows import Rows
+from animat.evolution._scoring import Scoring
 from animat.evolution._setup import Setup
 from animat.evolution._window import Window
 from animat.kernels import Array
 from animat.kernels.records import Record, nest, nest_ragged, nested, nested_ragged
-from animat.problems import Evaluator
 from animat.search import Brood, Pedigree, Populations
 
 NOT_STARTED = -1
@@ -24,7 +23,6 @@ class Evolution:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._encoding = setup.brain.encoding(setup.task.sensors, setup.task.actions)
-        self._evaluate = Evaluator(setup.brain, setup.task, setup.objective.measures)
 
     def start(self, seed: int) -> Record:
         """The state of a run before its founders are born."""
@@ -46,16 +44,22 @@ class Evolution:
         pedigrees = [self._pedigree(state) for state in states]
         populations = self._take_populations(states, seeds)
         best_scores = np.array([state["best_score"] for state in states])
+        unsolved = np.array([state["solved_at"] == UNSOLVED for state in states])
+        scoring, last = Scoring(self._setup, seeds), self._setup.search.generations
         window, stop = Window(len(seeds), self._setup.search.brood_size), False
         while not stop:
             generation += 1
-            brood, found = self._breed(populations, generation)
-            scores = found["score"].reshape(brood.parents.shape)
+            brood = populations.ask(generation)
+            found, log_fitness = scoring.select(brood, generation)
+            populations.tell(log_fitness)
+            seen = found["score"].reshape(brood.parents.shape)
+            scores = scoring.contenders(brood, generation, seen, unsolved)
             for run in (scores.max(axis=1) > best_scores).nonzero()[0]:
                 best_scores[run] = scores[run].max()
                 states[run] |= self._new_best(states[run], brood, scores[run], run)
+                unsolved[run] = states[run]["solved_at"] == UNSOLVED
             window.add(generation, brood, found)
-            stop = generation >= self._setup.search.generations or time.monotonic() >= deadline
+            stop = generation >= last or time.monotonic() >= deadline
             if stop or window.is_full():
                 rows.add_generations(seeds, window)
                 for run, pedigree in enumerate(pedigrees):
@@ -64,6 +68,8 @@ class Evolution:
                         rows.add_ancestors(seeds[run], ancestors)
                 window.clear()
 
+        if generation >= last:
+            scores = scoring.everyone(brood, generation, seen)
         cpu_seconds = (time.thread_time() - started) / len(states)
         for run, state in enumerate(states):
             state |= nest("search", populations.save(run)) | nest("pedigree", pedigrees[run].save())
@@ -86,7 +92,8 @@ class Evolution:
             "generations": state["generation"],
             "cpu_seconds": state["cpu_seconds"] + time.thread_time() - started,
         }
-        rows.add_run(figures, ancestors.genomes[len(ancestors.ids) - 1], nested_ragged("best", state)[0])
+        final = ancestors.genomes[len(ancestors.ids) - 1]
+        rows.add_run(figures, fittest, final, nested_ragged("best", state)[0])
 
     def _pedigree(self, state: Record) -> Pedigree:
         return Pedigree(self._encoding, int(state["seed"])).restore(nested("pedigree", state))
@@ -99,20 +106,6 @@ class Evolution:
             if state["generation"] != NOT_STARTED
         ]
         return self._setup.search.populations(self._encoding, seeds, saved)
-
-    def _breed(self, populations: Populations, generation: int) -> tuple[Brood, Record]:
-        setup = self._setup
-        brood = populations.ask(generation)
-        found = self._evaluate(brood.genomes)
-        log_fitness = setup.objective.log_fitness(setup.task.merit(found["score"]), found, setup.r_max)
-        if not np.isfinite(log_fitness).all():
-            agent = brood.ids[np.isfinite(log_fitness).argmin() % len(brood.ids)]
-            raise AnimatError(
-                f"Agent {agent} of generation {generation} has a score that is not a finite number, so it "
-                "cannot be selected on. Make the task give a number for every agent."
-            )
-        populations.tell(log_fitness.reshape(brood.parents.shape))
-        return brood, found
 
     def _new_best(self, state: Record, brood: Brood, scores: Array, run: int) -> Record:
         best = brood.genomes.take(np.array([run * len(scores) + scores.argmax()]))

@@ -13,12 +13,15 @@ from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.kernels.records import Record, nest_ragged, to_bytes
 from animat.measures import MEASURES
-from animat.problems import Evaluator
+from animat.problems import Evaluator, Training
 from animat.search import Ancestors
+
+NO_GATES = -1
 
 
 class Rows:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, seeds: tuple[int, ...]) -> None:
+        self._seeds, self._training = seeds, Training(setup.task, setup.cases, np.array(seeds))
         self._record, self._last_generation = setup.record, setup.search.generations
         self._evaluate = Evaluator(setup.brain, setup.task, tuple(MEASURES))
         self._pieces: dict[str, list[Record]] = defaultdict(list)
@@ -52,7 +55,7 @@ class Rows:
                 {
                     "seed": np.full(len(kept), seed),
                     "generation": generations[kept],
-                    **self._measure(genomes.take(kept)),
+                    **self._measure(seed, ids[kept], genomes.take(kept)),
                     "id": ids[kept],
                     "parent": parents[kept],
                     "closing": np.full(len(kept), closing),
@@ -70,18 +73,20 @@ class Rows:
                 }
             )
 
-    def add_run(self, figures: Record, final: Array, best: Array) -> None:
+    def add_run(self, figures: Record, final_id: int, final: Array, best: Array) -> None:
         """A run's single figures, with the genomes of its final agent and of its best."""
         self._pieces["runs"].append(
             {
                 **{name: np.array([value]) for name, value in figures.items()},
-                **self._measure(Genomes.of([final])),
+                **self._measure(int(figures["seed"]), np.array([final_id]), Genomes.of([final])),
                 "agents": _stored(nest_ragged("genomes", Genomes.of([final, best]))),
             }
         )
 
-    def _measure(self, genomes: Genomes) -> Record:
-        found = self._evaluate(genomes)
+    def _measure(self, seed: int, ids: Array, genomes: Genomes) -> Record:
+        """With new luck, as these agents were picked partly for what they had."""
+        found = self._evaluate(genomes, *self._training.afresh(self._seeds.index(seed), ids))
+        found.setdefault("gates", np.full(len(ids), NO_GATES))
         del found["network"]
         return {**found, "genome_length": genomes.lengths}
 

@@ -1,21 +1,27 @@
 """The settings of one kind of run."""
 
-from typing import Annotated, Self
+import math
+from collections.abc import Iterator
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
-from animat import brains, search, tasks
+from animat import brains, own_code, search, tasks
 from animat.brains import Brain
-from animat.errors import SettingsError
+from animat.errors import SettingsError, inside
+from animat.problems import Cases
 from animat.search import GA, Objective, Search
-from animat.settings import Settings, chosen_from
+from animat.settings import Family, Settings
 from animat.tasks import Task
 
 MAX_RUNS = 1_000_000
 
-_AnyTask = Annotated[SerializeAsAny[Task], BeforeValidator(chosen_from(tasks.KINDS))]
-_AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(chosen_from(brains.KINDS))]
-_AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(chosen_from(search.KINDS))]
+FAMILIES: dict[str, Family[Any]] = {"task": tasks.FAMILY, "brain": brains.FAMILY, "search": search.FAMILY}
+"""The tables that have a `kind`."""
+
+_AnyTask = Annotated[SerializeAsAny[Task], BeforeValidator(tasks.FAMILY.build)]
+_AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(brains.FAMILY.build)]
+_AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(search.FAMILY.build)]
 
 
 class Record(Settings):
@@ -39,21 +45,42 @@ class Setup(Settings):
     replicates: int = Field(10, ge=1, le=MAX_RUNS)
     """Independent runs of each condition at each point of the sweep."""
     task: _AnyTask = Field(default_factory=tasks.BlockCatching)
+    cases: Cases = Field(default_factory=Cases)
     brain: _AnyBrain = Field(default_factory=brains.Markov)
     search: _AnySearch = Field(default_factory=GA)
     objective: Objective = Field(default_factory=Objective)
     record: Record = Field(default_factory=Record)
 
     @model_validator(mode="after")
-    def _check_effects(self) -> Self:
+    def _check_together(self) -> Self:
+        with inside("task"):
+            self.task.check()
+        with inside("cases"):
+            self.cases.check(self.task)
         if self.objective.measures and self.r_max == 0:
+            lack, remedy = (
+                ("memory", "Raise brain.hidden")
+                if self.task.concept_values
+                else ("concepts", "Name some in the task")
+            )
             raise SettingsError(
                 ("objective", "augment"),
-                "would have no effect, as R is 0 without memory. Raise brain.hidden, or do not augment.",
+                f"would have no effect, as R is 0 without {lack}. {remedy}, or do not augment.",
             )
         return self
 
     @property
-    def r_max(self) -> int:
+    def r_max(self) -> float:
         """The most that R can be, in bits."""
-        return min(len(self.task.concepts), self.brain.memory_nodes)
+        return min(sum(map(math.log2, self.task.concept_values.values())), self.brain.hidden)
+
+
+def own_parts(settings: Any) -> Iterator[Any]:
+    """The user's classes and functions in some settings."""
+    if isinstance(settings, Settings):
+        if own_code.is_own(type(settings)):
+            yield type(settings)
+        for name in type(settings).model_fields:
+            yield from own_parts(getattr(settings, name))
+    elif callable(settings):
+        yield settings

@@ -1,6 +1,5 @@
 """A worker takes a batch of runs a little further, and hands back their states and their rows."""
 
-import functools
 import os
 import signal
 import threading
@@ -13,6 +12,8 @@ from animat.evolution._evolution import Evolution
 from animat.evolution._rows import Rows
 from animat.evolution._setup import Setup
 from animat.kernels.records import Record, from_bytes, to_bytes
+
+_loaded: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,12 @@ def advance(setup: Setup, seeds: tuple[int, ...], states: list[bytes], seconds: 
     return _advance(setup, seeds, states, seconds)
 
 
-@functools.lru_cache(maxsize=256)
 def load_kernels(setup: Setup) -> None:
     """Go through a shortened run, so that compiling is never counted as a run's time."""
     short = setup.model_copy(update={"search": setup.search.model_copy(update={"generations": 1})})
-    _advance(short, (0,), [], np.inf)
+    if (described := short.model_dump_json()) not in _loaded:
+        _advance(short, (0,), [], np.inf)
+        _loaded.add(described)
 
 
 def serve(driver: int) -> None:
@@ -51,7 +53,7 @@ def serve(driver: int) -> None:
 
 
 def _advance(setup: Setup, seeds: tuple[int, ...], stored: list[bytes], seconds: float) -> Segment:
-    evolution, rows = Evolution(setup), Rows(setup)
+    evolution, rows = Evolution(setup), Rows(setup, seeds)
     before = map(from_bytes, stored) if stored else map(evolution.start, seeds)
     states = evolution.advance(before, seconds, rows)
     generation = int(states[0]["generation"])

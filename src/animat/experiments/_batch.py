@@ -20,4 +20,4 @@ class Batch:
     @property
     def evaluations_left(self) -> int:
         generations = self.cell.generations - self.generation
-        return len(self.replicates) * generations * self.cell.setup.search.brood_size
+        return len(self.replicates) * generations * self.cell.built.setup.search.brood_size

@@ -17,12 +17,17 @@ _RUN = {
 }
 
 _AGENT = {
-    "score": Column(pl.Float64, "The task's score on all cases. In block catching, the fraction correct."),
-    "R": Column(pl.Float64, "What memory knows about the concepts beyond what the sensors show, in bits."),
+    "score": Column(
+        pl.Float64, "The task's score on all training cases: in the built-in tasks, the fraction correct."
+    ),
+    "R": Column(
+        pl.Float64,
+        "What memory knows about the concepts beyond what the sensors show, in bits. Null without concepts.",
+    ),
     "R_floor": Column(pl.Float64, "The R that the same memory would score by chance."),
     "Sn": Column(pl.Float64, "Smearedness of nodes, in bits."),
     "Sc": Column(pl.Float64, "Smearedness of concepts, in bits."),
-    "gates": Column(pl.Int64, "Genes that code for a gate, working or not."),
+    "gates": Column(pl.Int64, "Genes that code for a gate or a tree's node, working or not; otherwise null."),
     "genome_length": Column(pl.Int64, "Sites in the genome."),
 }
 
@@ -49,7 +54,7 @@ COLUMNS = {
     "generations": {
         **_RUN,
         **_GENERATION,
-        "best_score": Column(pl.Float64, "The highest score in the population."),
+        "best_score": Column(pl.Float64, "The highest score in the population, on that generation's cases."),
         "mean_score": Column(pl.Float64, "The population's mean score."),
         "sd_score": Column(pl.Float64, "The standard deviation of its scores."),
         "genome_length": Column(pl.Float64, "The mean number of sites."),
@@ -61,11 +66,15 @@ COLUMNS = {
 
 # Columns of `tests` and of the analyses, which stand beside the swept values too.
 _DERIVED = {
-    *("test", "runs", "solved", "baseline_runs", "runs_needed"),
+    *("test", "variant", "runs", "solved", "baseline_runs", "runs_needed"),
     *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
 }
 
 
 def is_column(name: str) -> bool:
     """Whether some table of results has a column of this name, whatever is swept."""
-    return name in _DERIVED or any(name.removesuffix("_se") in table for table in COLUMNS.values())
+    return (
+        name in _DERIVED
+        or name.startswith("test.")
+        or any(name.removesuffix("_se") in table for table in COLUMNS.values())
+    )

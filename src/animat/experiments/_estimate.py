@@ -14,6 +14,7 @@ from animat.experiments._experiment import Experiment, as_plan
 from animat.experiments._parquet import as_frame
 from animat.experiments._runner import folder_for
 from animat.experiments._schedule import batches_left
+from animat.experiments._vetting import vetted
 from animat.experiments._writer import inspect
 
 _TRIAL_SECONDS = 4.0
@@ -33,12 +34,16 @@ class Estimate:
 
 
 def estimate(
-    experiment: Experiment | str | Path, out: str | Path | None = None, *, workers: int | None = None
+    experiment: Experiment | str | Path,
+    out: str | Path | None = None,
+    *,
+    workers: int | None = None,
+    accept_changes: bool = False,
 ) -> Estimate:
     """What `run` would do with the same arguments. It refuses what `run` would, and writes nothing."""
-    plan, workers = as_plan(experiment), count_workers(workers)
+    plan, workers = vetted(as_plan(experiment)), count_workers(workers)
     folder = folder_for(plan, out)
-    batches = batches_left(plan, inspect(folder, plan), workers)
+    batches = batches_left(plan, inspect(folder, plan, accept_changes), workers)
     workers = min(workers, len(batches))
     evaluations = sum(batch.evaluations_left for batch in batches)
     runs = sum(len(batch.replicates) for batch in batches)
@@ -60,7 +65,7 @@ def estimate(
 
 def _trial(batches: list[Batch], seconds: float) -> np.ndarray:
     """The seconds and the bytes that one cell's batches would take, judging by the start of the first."""
-    setup, seeds = batches[0].cell.setup, batches[0].seeds
+    setup, seeds = batches[0].cell.built.setup, batches[0].seeds
     load_kernels(setup)
     started = time.perf_counter()
     segment = advance(setup, seeds, [], seconds)

@@ -2,16 +2,20 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager, nullcontext
+from itertools import islice
+from typing import Any, TypeVar
 
 import loky
 
-from animat.errors import InputError
+from animat import own_code
+from animat.errors import AnimatError, InputError
 from animat.evolution import serve
 from animat.experiments._interrupts import interrupts_blocked
+
+T = TypeVar("T")
 
 _ONE_THREAD = dict.fromkeys(
     (
@@ -36,12 +40,51 @@ def count_workers(workers: int | None) -> int:
     return workers
 
 
+class Workers:
+    """An executor, or None for this process.
+
+    Attributes:
+        slots: The jobs to have under way: a spare for each worker, so none idles while the driver writes.
+    """
+
+    def __init__(self, executor: Executor | None, count: int) -> None:
+        self._executor, self.slots = executor, 2 * count if executor else 1
+        self._parcels: dict[int, Any] = {}
+
+    def portable(self, holder: Any, own: Sequence[Any]) -> Any:
+        """What to pass to a job for something that holds the user's own code, and outlives these workers."""
+        if not (own and self._executor):
+            return holder
+        if id(holder) not in self._parcels:
+            self._parcels = {
+                id(holder): own_code.by_value(holder, own),
+                **dict(islice(self._parcels.items(), 2 * self.slots)),
+            }
+        return self._parcels[id(holder)]
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        if self._executor:
+            return self._executor.submit(function, *arguments)
+        future: Future[T] = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
 @contextmanager
-def local_executor(workers: int) -> Iterator[Executor]:
+def local_workers(count: int) -> Iterator[Workers]:
     """With one worker there is no other process, so a debugger or a profiler sees everything."""
-    if workers == 1:
-        yield _InThisProcess()
-        return
+    try:
+        with _pool(count) if count > 1 else nullcontext() as executor:
+            yield Workers(executor, count)
+    except (BrokenExecutor, MemoryError) as error:
+        raise AnimatError(
+            "A worker died, most likely for lack of memory. What was done is kept: run the same "
+            "command again, with fewer workers if it happens twice."
+        ) from error
+
+
+@contextmanager
+def _pool(workers: int) -> Iterator[Executor]:
     threads_before = set(threading.enumerate())
     pool = loky.ProcessPoolExecutor(workers, initializer=serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
@@ -54,10 +97,3 @@ def local_executor(workers: int) -> Iterator[Executor]:
         for thread in set(threading.enumerate()) - threads_before:
             if thread.name == "QueueFeederThread":
                 thread.join(timeout=0.2)
-
-
-class _InThisProcess(Executor):
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(function(*arguments, **keywords))
-        return future

@@ -1,22 +1,23 @@
 """An experiment: settings, crossed with conditions and a sweep."""
 
-import functools
 import itertools
 import math
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from animat.errors import InputError, SettingsError, dotted, suggest
-from animat.evolution import MAX_RUNS, Setup
+from animat import own_code
+from animat.errors import InputError, SettingsError
+from animat.evolution import MAX_RUNS
 from animat.experiments._columns import is_column
 from animat.experiments._files import as_document, locate, read_assignment, read_document
-from animat.experiments._layers import Key, Layer, Layers, as_tables, leaves, merge
-from animat.experiments._plan import Cell, Plan
+from animat.experiments._layers import OVERRIDE, Key, Layer, Layers, leaves
+from animat.experiments._merging import merge, resolve
+from animat.experiments._plan import Built, Cell, Plan
+from animat.experiments._variants import variants
 from animat.settings import as_toml
 
 _MAX_CELLS = 50_000
-_OVERRIDE = "--set"
 
 Overrides = Mapping[str, Any] | Iterable[str]
 
@@ -34,7 +35,8 @@ class Experiment:
     """
 
     def __init__(self, /, **settings: Any) -> None:
-        self.plan = _plan("experiment", settings, "", ())
+        with own_code.loading_from(Path()):
+            self.plan = _plan("experiment", settings, "", ())
 
     @classmethod
     def from_file(cls, file_or_study: str | Path, overrides: Overrides = ()) -> Self:
@@ -45,7 +47,8 @@ class Experiment:
         """
         path = locate(file_or_study)
         experiment = cls.__new__(cls)
-        experiment.plan = _plan(path.stem, read_document(path), str(file_or_study), overrides)
+        with own_code.loading_from(path.parent):
+            experiment.plan = _plan(path.stem, read_document(path), str(file_or_study), overrides)
         return experiment
 
     def __repr__(self) -> str:
@@ -58,30 +61,41 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
     for key, value in (
         overrides.items() if isinstance(overrides, Mapping) else map(read_assignment, overrides)
     ):
-        layers.read(as_document(key, value), _OVERRIDE)
+        layers.read(as_document(key, value), OVERRIDE)
     conditions = layers.conditions or {"default": {}}
     _check_axes(layers, conditions, source)
 
     cells, in_effect = [], set()
+    set_aside: dict[tuple[Key, Key], Layer] = {}
     for choice in itertools.product(*(range(len(axis.layers)) for axis in layers.axes.values())):
         chosen = [
             (name, axis, index) for (name, axis), index in zip(layers.axes.items(), choice, strict=True)
         ]
         for condition, own in conditions.items():
-            layer = merge([layers.base, own, *(axis.layers[index] for _, axis, index in chosen)])
-            in_effect |= {key for key, given in layer.items() if not given.table}
-            settings = _resolve(layer, source)
+            layer, aside = merge(
+                [layers.base, own, *(axis.layers[index] for _, axis, index in chosen)], source
+            )
+            in_effect |= {(given.table, key) for key, given in layer.items()}
+            set_aside |= {
+                (given.table, key): layer | {key: given} for key, given in aside.items() if not given.implied
+            }
+            setup = resolve(layer, source)
+            settings = setup.model_dump(mode="json")
             resolved = dict(leaves(settings))
             point = {
                 name: axis.names[index] if axis.names else resolved[axis.setting]
                 for name, axis, index in chosen
             }
-            cells.append(Cell(condition, point, settings))
+            tests = list(variants(setup, layer, layers.tests, source))
+            built = Built(setup, {variant.key: task for variant, task in tests})
+            cells.append(Cell(condition, point, settings, [variant for variant, _ in tests], made=built))
 
+    for place in (place for place in set_aside if place not in in_effect):
+        resolve(set_aside[place], source)  # No kind in use has this setting, which is refused as ever.
     for key, given in layers.base.items():
-        if given.source == _OVERRIDE and key not in in_effect:
+        if given.source == OVERRIDE and ((), key) not in in_effect:
             problem = "would have no effect, as the sweep or every condition sets it. Change it there."
-            raise SettingsError(key, problem, _OVERRIDE)
+            raise SettingsError(key, problem, OVERRIDE)
     plan = Plan(name, tuple(cells))
     for axis_name, axis in layers.axes.items():
         if len({as_toml(cell.point[axis_name]) for cell in cells}) < len(axis.layers):
@@ -97,9 +111,9 @@ def _check_axes(layers: Layers, conditions: Mapping[str, Layer], source: str) ->
     if cells > _MAX_CELLS:
         problem = f"this makes {cells:,} combinations, and the limit is {_MAX_CELLS:,}. Split the experiment."
         raise SettingsError(("sweep",), problem, source)
-    taken = {key: given for key, given in merge(conditions.values()).items() if not given.implied}
+    taken = _chosen(conditions.values())
     for name, axis in layers.axes.items():
-        swept = {key: given for key, given in merge(axis.layers).items() if not given.implied}
+        swept = _chosen(axis.layers)
         if axis.setting in (("seed",), ("replicates",)):
             problem = "cannot be swept. Raise replicates: each has random numbers of its own."
             raise SettingsError(("sweep", name), problem, axis.source)
@@ -115,43 +129,8 @@ def _check_axes(layers: Layers, conditions: Mapping[str, Layer], source: str) ->
         taken |= swept
 
 
-def _resolve(layer: Layer, source: str) -> dict[str, Any]:
-    """Every setting's value; an error names the place where the one at fault was given."""
-    try:
-        for key in layer:
-            if key[0] not in Setup.model_fields:
-                names = [*Setup.model_fields, "conditions", "sweep"]
-                raise SettingsError(key[:1], f"there is no such setting. {suggest(key[0], names)}")
-            if key in _known_tables() and layer[key].table == ("sweep",):
-                raise SettingsError(key, "a whole table cannot be swept. List named groups of settings.")
-        return Setup(**as_tables(layer)).model_dump(mode="json")
-    except SettingsError as error:
-        key, problem = error.key, error.problem
-        misplaced = [known for known in _known_keys() if known[-1:] == key[-1:]]
-        if misplaced and key not in misplaced and "no such setting" in problem:
-            problem = f'there is no such setting here. Did you mean "{dotted(misplaced[0])}"?'
-        given = next((given for inner, given in layer.items() if inner[: len(key)] == key), None)
-        if given and given.table:
-            raise SettingsError(given.table + key, problem, given.source) from None
-        # The value may be impossible only together with one that a condition or the sweep gives.
-        beside = [
-            f"{dotted(other.table + inner)} = {as_toml(other.value)}"
-            for inner, other in layer.items()
-            if inner != key and inner[:-1] == key[:-1] and (other.table or other.source == _OVERRIDE)
-        ]
-        if beside and key in _known_keys():
-            problem += f" (This is with {', '.join(beside)}.)"
-        raise SettingsError(key, problem, given.source if given else source) from None
-
-
-@functools.cache
-def _known_keys() -> list[Key]:
-    return [key for key, _ in leaves(Setup().model_dump())]
-
-
-@functools.cache
-def _known_tables() -> set[Key]:
-    return {key[:depth] for key in _known_keys() for depth in range(1, len(key))}
+def _chosen(layers: Iterable[Layer]) -> Layer:
+    return {key: given for layer in layers for key, given in layer.items() if not given.implied}
 
 
 def as_plan(experiment: Experiment | str | Path) -> Plan:

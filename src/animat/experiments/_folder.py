@@ -3,6 +3,7 @@
     experiment.json    the format version and the plan
     parts/N/           finished runs, as Parquet tables
     unfinished/SEED/   a batch under way: its states, and its rows so far
+    tests.parquet      the final agents' figures in each variant of each test
 
 A part appears whole or not at all. If a run is in several, the newest one holds it.
 """
@@ -16,11 +17,13 @@ from typing import Any
 import polars as pl
 
 from animat.errors import FolderError
+from animat.evolution import TEST_FIGURES
 from animat.experiments._parquet import scan_files
 from animat.experiments._plan import Cell, Plan
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"
+TESTS = "tests.parquet"
 
 
 class Folder:
@@ -47,7 +50,7 @@ class Folder:
 
     def plan(self) -> Plan:
         manifest = self.manifest()
-        return Plan(manifest["name"], tuple(Cell(**cell) for cell in manifest["cells"]))
+        return Plan(manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])))
 
     def parts(self) -> list[Path]:
         """Oldest first."""
@@ -69,6 +72,13 @@ class Folder:
         return runs.with_columns(mixed=pl.col("part").is_in(runs["part"].filter(~newest).implode())).filter(
             newest
         )
+
+    def tests(self) -> pl.DataFrame:
+        """The stored figures, by a run's `seed` and `generations` and the key of the `variant`."""
+        labels = {"seed": pl.Int64, "generations": pl.Int64, "variant": pl.String}
+        empty = pl.LazyFrame(schema=labels | dict.fromkeys(TEST_FIGURES, pl.Float64))
+        with explaining_errors(self.path):
+            return pl.concat([empty, *scan_files(self.path.glob(TESTS))]).collect()
 
     def scan(self, table: str, runs: pl.DataFrame) -> list[pl.LazyFrame]:
         """The stored rows of some of the `finished` runs, in a few frames."""

@@ -1,12 +1,16 @@
-"""An experiment's settings in layers: the base, a layer for each condition, and one for each swept value."""
+"""An experiment's settings in layers: the base, and one for each condition, swept value and test."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from animat import own_code
 from animat.errors import SettingsError, dotted
 from animat.evolution import Setup
-from animat.settings import Settings, as_toml
+from animat.settings import Component, Settings, as_toml
+
+OVERRIDE = "--set"
+TRAINED, WITHHELD = "trained", "withheld"
 
 Key = tuple[str, ...]
 
@@ -33,10 +37,37 @@ class Axis(NamedTuple):
 
 
 @dataclass
+class TestLayers:
+    settings: Layer = field(default_factory=dict)
+    axis: Axis | None = None
+
+    def read(self, table: Mapping[str, Any], place: Key, source: str) -> None:
+        layer = _flatten(table, place, source)
+        swept = {key[1:]: layer.pop(key) for key in list(layer) if key[0] == "sweep"}
+        self.settings |= layer
+        for key in (*layer, *swept):
+            if key[:1] != ("task",):
+                problem = (
+                    "a test changes only the task. Write task.NAME = VALUE, or sweep.task.NAME = [VALUES]."
+                )
+                raise SettingsError(place + key, problem, source)
+        for key, given in swept.items():
+            if self.axis and self.axis.setting != key:
+                raise SettingsError(
+                    (*place, "sweep"), "a test sweeps one setting. Make a test for each.", source
+                )
+            self.axis = _setting_axis(key, given._replace(table=(*place, "sweep")))
+        if self.axis and self.axis.setting in self.settings and not self.settings[self.axis.setting].implied:
+            problem = "would have no effect, as this test also sweeps it. Keep one of the two."
+            raise SettingsError(place + self.axis.setting, problem, source)
+
+
+@dataclass
 class Layers:
     base: Layer = field(default_factory=dict)
     conditions: dict[str, Layer] = field(default_factory=dict)
     axes: dict[str, Axis] = field(default_factory=dict)
+    tests: dict[str, TestLayers] = field(default_factory=dict)
 
     def read(self, document: Mapping[str, Any], source: str) -> None:
         """Add a document, whose values replace those given before."""
@@ -50,14 +81,17 @@ class Layers:
                     )
             elif key.lower() == "sweep":
                 self.axes.update(_axes(_table(value, (key,), source), source))
+            elif key.lower() == "tests":
+                for name, table in _table(value, (key,), source).items():
+                    place = "tests", _name(name, ("tests",), source)
+                    if name.lower() in (TRAINED, WITHHELD):
+                        raise SettingsError(place, "this test is made for you. Choose another name.", source)
+                    self.tests.setdefault(name, TestLayers()).read(
+                        _table(table, place, source), place, source
+                    )
             else:
                 base[key] = value
         self.base.update(_flatten(base, (), source))
-
-
-def merge(layers: Iterable[Layer]) -> Layer:
-    """One layer, in which the later ones win."""
-    return {key: given for layer in layers for key, given in layer.items()}
 
 
 def as_tables(layer: Layer) -> dict[str, Any]:
@@ -74,8 +108,30 @@ def as_tables(layer: Layer) -> dict[str, Any]:
 def leaves(table: Mapping[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]]:
     """Every value in nested tables, with its key. An empty table counts as a value."""
     for name, value in table.items():
-        inner = key + tuple(part.strip().lower() for part in str(name).split("."))
+        inner = key
+        # Inside a task's setting, such as an environment's options, names are the user's own.
+        for part in [str(name)] if _is_in_task_setting(key) else str(name).split("."):
+            inner += (part if _is_in_task_setting(inner) else part.strip().lower(),)
         yield from leaves(value, inner) if isinstance(value, Mapping) and value else [(inner, value)]
+
+
+def _is_in_task_setting(key: Key) -> bool:
+    return "task" in key[:-1]
+
+
+def _given(settings: Settings, key: Key, given: Given) -> Iterator[tuple[Key, Given]]:
+    """Each value of a component as it is, so that a user's classes and functions are kept."""
+    for name in type(settings).model_fields:
+        value, implied = getattr(settings, name), given.implied or name not in settings.model_fields_set
+        if name == "kind" and isinstance(settings, Component) and own_code.is_own(type(settings)):
+            value = type(settings)
+        if isinstance(value, Settings):
+            yield from _given(value, (*key, name.lower()), given._replace(implied=implied))
+        else:
+            yield from (
+                (inner, given._replace(value=leaf, implied=implied))
+                for inner, leaf in leaves({name: value}, key)
+            )
 
 
 def _flatten(table: Mapping[str, Any], place: Key, source: str) -> Layer:
@@ -83,11 +139,7 @@ def _flatten(table: Mapping[str, Any], place: Key, source: str) -> Layer:
     for key, value in leaves(table):
         found = {key: Given(value, place, source)}
         if isinstance(value, Settings):
-            chosen = dict(leaves(value.model_dump(exclude_unset=True), key))
-            found = {
-                inner: Given(setting, place, source, implied=inner not in chosen)
-                for inner, setting in leaves(value.model_dump(), key)
-            }
+            found = dict(_given(value, key, found[key]))
         if repeated := [inner for inner in found if inner in layer and not layer[inner].implied]:
             raise SettingsError(place + repeated[0], "it is set twice. Keep one.", source)
         layer.update(found)
@@ -129,11 +181,15 @@ def _group_axis(entry: str, groups: list[tuple[Any, Any]], source: str) -> tuple
 
 def _setting_axes(entry: str, values: Any, source: str) -> Iterator[tuple[str, Axis]]:
     for key, given in _flatten({entry: values}, ("sweep",), source).items():
-        swept = given.value.tolist() if hasattr(given.value, "tolist") else given.value
-        if not isinstance(swept, list | tuple | range) or not swept:
-            problem = f"{as_toml(swept)} gives no values to sweep. Write a list, as in [8, 16]."
-            raise SettingsError(("sweep", *key), problem, source)
-        yield dotted(key), Axis([{key: given._replace(value=value)} for value in swept], source, setting=key)
+        yield dotted(key), _setting_axis(key, given)
+
+
+def _setting_axis(key: Key, given: Given) -> Axis:
+    swept = given.value.tolist() if hasattr(given.value, "tolist") else given.value
+    if not isinstance(swept, list | tuple | range) or not swept:
+        problem = f"{as_toml(swept)} gives no values to sweep. Write a list, as in [8, 16]."
+        raise SettingsError(given.table + key, problem, given.source)
+    return Axis([{key: given._replace(value=value)} for value in swept], given.source, setting=key)
 
 
 def _all_tables(values: Any) -> bool:
@@ -142,7 +198,7 @@ def _all_tables(values: Any) -> bool:
 
 def _table(value: Any, place: Key, source: str) -> Any:
     if not isinstance(value, Mapping):
-        example = dotted(place) + ".NAME" * (place[-1].lower() == "conditions")
+        example = dotted(place) + ".NAME" * (place[-1].lower() in ("conditions", "tests"))
         problem = f"{as_toml(value)} does not fit here. Write a table of settings, as in [{example}]."
         raise SettingsError(place, problem, source)
     return value

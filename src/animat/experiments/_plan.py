@@ -4,17 +4,48 @@ import functools
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 import polars as pl
 
-from animat.evolution import Setup
-from animat.experiments._layers import leaves
+from animat.evolution import Setup, own_parts
+from animat.experiments._layers import TRAINED, leaves
 from animat.settings import as_text, as_toml
+from animat.tasks import Task
 
 # So that a seed survives a trip through a float, as in R or JSON.
 _SEED_BITS = 53
+
+
+class Variant(NamedTuple):
+    """A test at one of its swept values, with its task's settings; None stands for the withheld cases."""
+
+    test: str
+    point: dict[str, Any]
+    task: dict[str, Any] | None
+
+    @property
+    def key(self) -> str:
+        """What its scores are stored under, so that a test that is changed is scored again."""
+        return hashlib.sha256(json.dumps(self.task, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Built:
+    """A cell's settings as objects, and the task of each variant by its key."""
+
+    setup: Setup
+    tests: dict[str, Task | None]
+
+    @functools.cached_property
+    def own(self) -> list[Any]:
+        """The user's classes and functions."""
+        return list(
+            {
+                id(part): part for held in (self.setup, *self.tests.values()) for part in own_parts(held)
+            }.values()
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,15 +55,31 @@ class Cell:
     Attributes:
         point: The value of each swept key, or the name of its group.
         settings: Every setting, as nested tables.
+        code: A digest of each of the user's classes, functions and data files, by name.
     """
 
     condition: str
     point: dict[str, Any]
     settings: dict[str, Any]
+    tests: list[Variant]
+    code: dict[str, str] = field(default_factory=dict)
+    made: Built | None = field(default=None, repr=False)
 
-    @functools.cached_property
-    def setup(self) -> Setup:
-        return Setup(**self.settings)
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
+        tests = [Variant(**variant) for variant in stored["tests"]]
+        return cls(stored["condition"], stored["point"], stored["settings"], tests, stored["code"])
+
+    def to_stored(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("condition", "point", "settings", "code")}
+        return plain | {"tests": [variant._asdict() for variant in self.tests]}
+
+    @property
+    def built(self) -> Built:
+        """Only the cells of an `Experiment` have this. Those of a folder are plain data, and run no code."""
+        if self.made is None:
+            raise AttributeError("a cell that was read from a folder is not built")
+        return self.made
 
     @functools.cached_property
     def identity(self) -> str:
@@ -94,14 +141,60 @@ class Plan:
         table = self.cell_table().hstack(runs).explode("replicate", "seed")
         return table[["condition", "replicate", "seed", *self.axes, "generations"]]
 
+    @property
+    def tests(self) -> dict[str, list[str]]:
+        """Each test by name, with the column for the values that it sweeps, if any: `test.` and the key."""
+        variants = (variant for cell in self.cells for variant in cell.tests)
+        return {TRAINED: []} | {
+            variant.test: [f"test.{key}" for key in variant.point] for variant in variants
+        }
+
+    @property
+    def test_axes(self) -> list[str]:
+        return list(dict.fromkeys(axis for axes in self.tests.values() for axis in axes))
+
+    def variant_table(self) -> pl.DataFrame:
+        """A row for each variant of each cell: its `test`, its swept value and its key, `variant`."""
+        owners = [number for number, cell in enumerate(self.cells) for _ in cell.tests]
+        variants = [variant for cell in self.cells for variant in cell.tests]
+        return (
+            self.cell_table()[owners]
+            .with_row_index("_variant")
+            .hstack(
+                [
+                    pl.Series("test", [variant.test for variant in variants], pl.String),
+                    pl.Series("variant", [variant.key for variant in variants], pl.String),
+                    *(
+                        _column(axis, [v.point.get(axis.removeprefix("test.")) for v in variants])
+                        for axis in self.test_axes
+                    ),
+                ]
+            )
+        )
+
     def split_settings(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        """By dotted key, the settings that all cells share, and each cell's others but the swept keys."""
+        """By dotted key, the settings that agree wherever they apply, and each cell's others but the swept keys."""
         flat = [{".".join(key): value for key, value in leaves(cell.settings)} for cell in self.cells]
         keys = list(dict.fromkeys(key for settings in flat for key in settings))
-        shared = {key: flat[0][key] for key in flat[0] if all(own.get(key) == flat[0][key] for own in flat)}
+        first = {key: next(own[key] for own in flat if key in own) for key in keys}
+        shared = {
+            key: value for key, value in first.items() if all(own.get(key, value) == value for own in flat)
+        }
         varying = [key for key in keys if key not in shared and key not in self.axes]
         shown = {key: value for key, value in shared.items() if value is not None}
         return shown, [{key: settings.get(key) for key in varying} for settings in flat]
+
+    def code_changes(self, stored: "Plan", reached: Mapping[int, int]) -> list[str]:
+        """The names of the user's code and data that differ from what a folder's runs were made with."""
+        worked_on = {
+            old.identity: old.code
+            for old in stored.cells
+            if old.code and any(map(reached.__contains__, old.seeds))
+        }
+        pairs = [(cell.code, worked_on.get(cell.identity, {})) for cell in self.cells]
+        return sorted(
+            {name for now, before in pairs for name in now if now[name] != before.get(name, now[name])}
+        )
 
     def conflicts(self, stored: "Plan", reached: Mapping[int, int]) -> list[str]:
         """The changes from a folder's plan that would not just extend it.
@@ -147,8 +240,10 @@ def describe_point(point: Mapping[str, Any]) -> str:
 
 
 def _column(name: str, values: list[Any]) -> pl.Series:
-    kinds = set(map(type, values))
-    return pl.Series(name, values if len(kinds) == 1 and list not in kinds else list(map(as_text, values)))
+    kinds = {type(value) for value in values if value is not None}
+    if len(kinds) != 1 or kinds & {list, dict}:
+        return pl.Series(name, [None if value is None else as_text(value) for value in values], pl.String)
+    return pl.Series(name, values)
 
 
 def _difference(name: str, before: Any, after: Any) -> str:

@@ -3,22 +3,18 @@
 import inspect
 from collections.abc import Iterator, Mapping
 
-from animat import brains, search, tasks
-from animat.evolution import Setup
-from animat.experiments._columns import COLUMNS
-from animat.settings import Settings, as_toml, choices
+from pydantic.fields import FieldInfo
 
-_FAMILIES: dict[str, Mapping[str, type[Settings]]] = {
-    "task": tasks.KINDS,
-    "brain": brains.KINDS,
-    "search": search.KINDS,
-}
+from animat.evolution import FAMILIES, Setup
+from animat.experiments._columns import COLUMNS
+from animat.settings import Component, Settings, as_toml, choices
+
 _INTRODUCTION = """\
 # Settings
 
 `animat settings` prints this page. Any setting can also be given in `[conditions.NAME]`, or as a list of
 values in `[sweep]`. In Python, the tables are the classes of `animat.tasks`, `animat.brains`,
-`animat.genomes` and `animat.search`.
+`animat.genomes`, `animat.problems` and `animat.search`. A `kind` may also name [your own](own-code.md).
 """
 _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 
@@ -39,26 +35,58 @@ def columns_reference() -> str:
 
 
 def _section(model: type[Settings], table: str) -> Iterator[str]:
-    defaults = model().model_dump(mode="json")
     title = f"`[{table}]`" if table else "Top level"
-    yield from (f"## {title}", "", inspect.cleandoc(model.__doc__ or ""), "")
-    yield from ("| Setting | Default | Values | Meaning |", "|---|---|---|---|")
-    inner: list[tuple[type[Settings], str]] = []
+    yield from _table(title, model.__doc__, model, model.model_fields)
     for name, field in model.model_fields.items():
-        if name in _FAMILIES and not table:
-            inner += [(kind, name) for kind in _FAMILIES[name].values()]
-        elif isinstance(field.annotation, type) and issubclass(field.annotation, Settings):
-            inner.append((field.annotation, f"{table}.{name}".lstrip(".")))
-        else:
-            bounds = [
-                f"{word} {getattr(rule, bound):,}"
-                for rule in field.metadata
-                for bound, word in _BOUNDS.items()
-                if hasattr(rule, bound)
-            ]
-            values = ", ".join(f'`"{word}"`' for word in choices(field.annotation)) or ", ".join(bounds)
-            default = "" if defaults[name] is None else f"`{as_toml(defaults[name])}`"
-            yield f"| `{name}` | {default} | {values} | {field.description or ''} |"
+        if name in FAMILIES and not table:
+            yield from _family(name, FAMILIES[name].kinds)
+        elif inner := _inner(field):
+            yield from _section(inner, f"{table}.{name}".lstrip("."))
+
+
+def _family(table: str, kinds: Mapping[str, type[Component]]) -> Iterator[str]:
+    """What all kinds have comes first, and once."""
+    default = next(iter(kinds.values()))
+    shared = {
+        name: field
+        for name, field in default.model_fields.items()
+        if all(
+            name in kind.model_fields and kind.model_fields[name].description == field.description
+            for kind in kinds.values()
+        )
+    }
+    words = ", ".join(f'`"{word}"`' for word in kinds)
+    shared.pop("kind", None)
+    yield from _table(f"`[{table}]`", f"`kind` is one of {words}; the first is the default.", default, shared)
+    for word, kind in kinds.items():
+        own = {name: field for name, field in kind.model_fields.items() if name not in (*shared, "kind")}
+        yield from _table(f'`kind = "{word}"`', kind.__doc__, kind, own, level="###")
+    for name, field in shared.items():
+        if inner := _inner(field):
+            yield from _section(inner, f"{table}.{name}")
+
+
+def _inner(field: FieldInfo) -> type[Settings] | None:
+    kind = field.annotation
+    return kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+
+
+def _table(
+    title: str, text: str | None, model: type[Settings], fields: Mapping[str, FieldInfo], level: str = "##"
+) -> Iterator[str]:
+    defaults = model().model_dump(mode="json")
+    yield from (f"{level} {title}", "", inspect.cleandoc(text or ""), "")
+    if not (fields := {name: field for name, field in fields.items() if not _inner(field)}):
+        return
+    yield from ("| Setting | Default | Values | Meaning |", "|---|---|---|---|")
+    for name, field in fields.items():
+        bounds = [
+            f"{word} {getattr(rule, bound):,}"
+            for rule in field.metadata
+            for bound, word in _BOUNDS.items()
+            if hasattr(rule, bound)
+        ]
+        values = ", ".join(f'`"{word}"`' for word in choices(field.annotation)) or ", ".join(bounds)
+        default = "" if defaults[name] is None else f"`{as_toml(defaults[name])}`"
+        yield f"| `{name}` | {default} | {values} | {field.description or ''} |"
     yield ""
-    for kind, name in inner:
-        yield from _section(kind, name)

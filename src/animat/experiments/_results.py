@@ -3,15 +3,17 @@
 import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 import polars as pl
 
-from animat.errors import FolderError, InputError, suggest
-from animat.evolution import UNSOLVED
+from animat import own_code
+from animat.errors import FolderError, InputError, SettingsError, suggest
+from animat.evolution import FAMILIES, NO_GATES, TEST_FIGURES, UNSOLVED, Record
 from animat.experiments._columns import COLUMNS
 from animat.experiments._folder import Folder, explaining_errors
+from animat.experiments._layers import TRAINED
 from animat.experiments._plan import Cell
 from animat.kernels import Array
 from animat.kernels.records import from_bytes, nested_ragged
@@ -20,7 +22,7 @@ from animat.search import NO_PARENT
 from animat.settings import as_toml
 from animat.tasks import Task
 
-_STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT}
+_STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT, "gates": NO_GATES}
 
 
 class Results:
@@ -62,13 +64,30 @@ class Results:
 
     @functools.cached_property
     def tests(self) -> pl.DataFrame:
-        """The score of each final agent on each set of cases. `trained` is the cases that it evolved on."""
-        return self.runs[self._labels].with_columns(test=pl.lit("trained"), score=self.runs["score"])
+        """The figures of each final agent in each test, at each of the test's swept values.
+
+        `trained` is the cases that it evolved on, and `withheld` those that it never saw.
+        """
+        runs, variants = self.runs.with_row_index("_run"), self.plan.variant_table()
+        stored = self._folder.tests().fill_nan(None)
+        scored = (
+            runs.drop(TEST_FIGURES)
+            .join(variants, on=["condition", *self.plan.axes], nulls_equal=True)
+            .join(stored, on=["seed", "generations", "variant"])
+        )
+        trained = runs.with_columns(test=pl.lit(TRAINED))
+        rows = pl.concat([trained, scored], how="diagonal").sort("_run", "_variant")
+        return rows[[*self._labels, "test", *self.plan.test_axes, *TEST_FIGURES]]
 
     @property
     def environments(self) -> list[dict[str, str]]:
         """Each CPU type and set of library versions that has worked on the folder."""
         return list(self._folder.manifest()["environments"])
+
+    @property
+    def accepted_changes(self) -> list[dict[str, Any]]:
+        """Each `time` that the folder went on with `changed` code or data, with `runs_finished` by then."""
+        return list(self._folder.manifest()["accepted_changes"])
 
     def scan(self, table: Literal["runs", "lineage", "generations"]) -> pl.LazyFrame:
         """A table as a lazy frame, in no fixed order, for when it is too large to read whole."""
@@ -76,7 +95,7 @@ class Results:
 
     def task(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Task:
         """The task that a condition evolved on. The arguments are as in `agent`."""
-        return self._cell(condition, where or {}).setup.task
+        return cast(Task, _component(self._cell(condition, where or {}), "task"))
 
     def agent(
         self,
@@ -117,7 +136,7 @@ class Results:
                 genome = nested_ragged("genomes", agents)[int(best)]
             else:
                 genome = self._ancestor(cell, run, generation)
-        return Agent(cell.setup.brain, genome.copy())
+        return Agent(_component(cell, "brain"), genome.copy())
 
     @property
     def _labels(self) -> list[str]:
@@ -147,7 +166,12 @@ class Results:
             pl.col(name).replace(value, None) for name, value in _STORED_FOR_NULL.items() if name in columns
         ]
         labels = self._runs[self._labels].with_row_index("_order").lazy()
-        return stored.with_columns(nulls).join(labels, on="seed").select("_order", *self._labels, *columns)
+        return (
+            stored.with_columns(nulls)
+            .fill_nan(None)
+            .join(labels, on="seed")
+            .select("_order", *self._labels, *columns)
+        )
 
     def _cell(self, condition: str | None, where: Mapping[str, Any]) -> Cell:
         cells = list(self.plan.cells)
@@ -180,15 +204,24 @@ class Results:
             block = from_bytes(stored)
             for index in np.flatnonzero(block["generations"] == generation):
                 return nested_ragged("genomes", block)[int(index)]
+        interval = Record(**cell.settings["record"]).genome_interval
         raise InputError(
             f"generation: no genome was kept at {generation}. Pass a multiple of "
-            f"{cell.setup.record.genome_interval} from 0 to {cell.generations}, or {cell.generations} itself."
+            f"{interval} from 0 to {cell.generations}, or {cell.generations} itself."
         )
 
 
 def load(path: str | Path) -> Results:
     """Open a results folder. Only its plan and its list of runs are read until a table is asked for."""
     return Results(path)
+
+
+def _component(cell: Cell, family: str) -> Any:
+    try:
+        with own_code.loading_from(None):
+            return FAMILIES[family].build(cell.settings[family])
+    except SettingsError as error:
+        raise InputError(f"{family}: {error.problem}") from None
 
 
 def _distinct(values: list[Any]) -> list[str]:

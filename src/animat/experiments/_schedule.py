@@ -38,7 +38,7 @@ def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     share = math.ceil(sum(map(len, waiting.values())) / workers)
     turns = []
     for (cell, generation), replicates in waiting.items():
-        size = min(share, math.ceil(_AGENTS_PER_BATCH / cell.setup.search.brood_size))
+        size = min(share, math.ceil(_AGENTS_PER_BATCH / cell.built.setup.search.brood_size))
         groups = np.array_split(replicates, math.ceil(len(replicates) / size))
         turns.append([Batch(cell, tuple(group.tolist()), generation) for group in groups])
     resumed = [Batch(cell, tuple(group), generation) for (cell, _, generation), group in under_way.items()]

@@ -1,10 +1,10 @@
 """Taking a results folder for a plan, and adding to it so that a kill loses only the segments under way."""
 
-import dataclasses
 import json
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -16,23 +16,27 @@ from animat.evolution import NOT_STARTED, Segment
 from animat.experiments._atomic import DRAFT, Drafts
 from animat.experiments._batch import Batch
 from animat.experiments._checkpoints import GROWING_TABLES, Checkpoints
-from animat.experiments._folder import FORMAT_VERSION, MANIFEST, Folder, explaining_errors
+from animat.experiments._folder import FORMAT_VERSION, MANIFEST, TESTS, Folder, explaining_errors
 from animat.experiments._parquet import as_frame
 from animat.experiments._parts import Parts
-from animat.experiments._plan import Plan
+from animat.experiments._plan import Cell, Plan
 from animat.kernels import cpu_name
 
 _LOCK = ".lock"
 
 
 class Done(NamedTuple):
-    """The last generation of each finished run, by seed, and of each batch under way, by its seeds."""
+    """The last generation of each finished run, by seed, and of each batch under way, by its seeds.
+
+    `changed` names the user's code and data that this work was done with other versions of.
+    """
 
     finished: dict[int, int]
     checkpoints: dict[tuple[int, ...], int]
+    changed: Sequence[str] = ()
 
 
-def inspect(folder: Folder, plan: Plan) -> Done:
+def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
     """What a folder holds. It is refused unless the plan would start, resume or extend it."""
     with explaining_errors(folder.path):
         if not _holds_results(folder):
@@ -43,18 +47,25 @@ def inspect(folder: Folder, plan: Plan) -> Done:
         # An extension that was begun can be set aside by asking for the finished runs again.
         if seeds[0] not in reached or reached[seeds[0]] != planned.get(seeds[0]):
             reached |= {seed: max(generation + 1, reached.get(seed, 0)) for seed in seeds}
-    if conflicts := plan.conflicts(folder.plan(), reached):
+    if conflicts := plan.conflicts(stored := folder.plan(), reached):
         raise FolderError(
             f"{folder.path} holds a different experiment:\n"
             + "".join(f"    {conflict}\n" for conflict in conflicts)
-            + "A folder can only gain replicates, generations, conditions and sweep values. "
+            + "A folder can only gain replicates, generations, conditions, sweep values and tests. "
             "Undo the change, or choose another folder with --out."
         )
-    return done
+    if (changed := plan.code_changes(stored, reached)) and not accept_changes:
+        raise FolderError(
+            f"{folder.path} was made with other versions of your own code or data:\n"
+            + "".join(f"    {name}\n" for name in changed)
+            + "Undo the change, or choose another folder with --out. To keep its runs and go on anyway, "
+            "add --accept-changes (accept_changes=True in Python), which the folder and its report record."
+        )
+    return done._replace(changed=changed)
 
 
 @contextmanager
-def writing(folder: Folder, plan: Plan) -> Iterator["Writer"]:
+def writing(folder: Folder, plan: Plan, accept_changes: bool) -> Iterator["Writer"]:
     """Lock a folder, and make it if it is new. The lock goes with the process, however that ends."""
     lock = FileLock(folder.path / _LOCK)
     with explaining_errors(folder.path):
@@ -67,7 +78,7 @@ def writing(folder: Folder, plan: Plan) -> Iterator["Writer"]:
                 f"{folder.path}: another command is writing to this folder. Wait for it, or choose another."
             ) from None
     try:
-        yield Writer(folder, plan)
+        yield Writer(folder, plan, accept_changes)
     finally:
         lock.release()
 
@@ -79,13 +90,15 @@ class Writer:
         done: What the folder held when it was taken.
     """
 
-    def __init__(self, folder: Folder, plan: Plan) -> None:
-        self.done = inspect(folder, plan)
+    def __init__(self, folder: Folder, plan: Plan, accept_changes: bool) -> None:
+        self.done = inspect(folder, plan, accept_changes)
         self._folder, self._checkpoints, self._drafts = folder, Checkpoints(folder.path), Drafts(folder.path)
         with explaining_errors(folder.path):
             self._parts, self._earlier_runs = Parts(folder), folder.finished()
             self._checkpoints.remove_stale(self.done.finished)
-            self._drafts.write_text(folder.path / MANIFEST, _manifest(folder, plan))
+            if self.done.changed:
+                (folder.path / TESTS).unlink(missing_ok=True)
+            self._drafts.write_text(folder.path / MANIFEST, _manifest(folder, plan, self.done))
 
     def states(self, batch: Batch) -> list[bytes]:
         """The states that a batch goes on from: its checkpoint, or those of the runs that it extends."""
@@ -148,12 +161,24 @@ def _generations(runs: pl.DataFrame) -> dict[int, int]:
     return dict(runs.select("seed", "generations").iter_rows())
 
 
-def _manifest(folder: Folder, plan: Plan) -> str:
-    environments = folder.manifest()["environments"] if _holds_results(folder) else []
+def _manifest(folder: Folder, plan: Plan, done: Done) -> str:
+    before = (
+        folder.manifest()
+        if _holds_results(folder)
+        else {"environments": [], "accepted_changes": [], "cells": []}
+    )
+    environments, accepted = before["environments"], before["accepted_changes"]
     libraries = {name: version(name) for name in ("animat", "numpy", "numba")}
     environment = {"cpu": cpu_name(), "python": platform.python_version(), **libraries}
+    if any(cell.settings["task"]["kind"] == "gymnasium" for cell in plan.cells):
+        environment["gymnasium"] = version("gymnasium")
     if environment not in environments:
         environments.append(environment)
-    cells = list(map(dataclasses.asdict, plan.cells))
-    manifest = {"format": FORMAT_VERSION, "name": plan.name, "environments": environments, "cells": cells}
-    return json.dumps(manifest, indent=1)
+    if done.changed:
+        when = datetime.now(UTC).isoformat(timespec="seconds")
+        accepted.append({"time": when, "changed": done.changed, "runs_finished": len(done.finished)})
+    # Code that keeps a file's contents does not open it again, yet the file still counts.
+    code = {cell.identity: cell.code for cell in map(Cell.from_stored, before["cells"])}
+    cells = [cell.to_stored() | {"code": code.get(cell.identity, {}) | cell.code} for cell in plan.cells]
+    history = {"environments": environments, "accepted_changes": accepted}
+    return json.dumps({"format": FORMAT_VERSION, "name": plan.name, **history, "cells": cells}, indent=1)

@@ -55,9 +55,20 @@ class CircularBytes(Settings):
                 )
         return self
 
+    def holding(self, sites: int) -> Self:
+        """These settings, with the lengths raised where a genome could have fewer than this many sites."""
+        lengths = {name: max(getattr(self, name), sites) for name in ("length", "min_length", "max_length")}
+        return self.model_copy(update=lengths)
+
     def encoding(self, codons: tuple[int, ...] = ()) -> "_ByteEncoding":
         """The encoding, with the start codon `(c, 255 - c)` written into each founder for each `c`."""
         return _ByteEncoding(self, codons)
+
+
+@jit
+def signed(site: int) -> float:
+    """A site as a real from -1 to 1."""
+    return 2 * site / 255 - 1
 
 
 @dataclass(frozen=True)

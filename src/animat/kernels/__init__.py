@@ -1,7 +1,18 @@
-"""What compiled code is built from: the one jit decorator, random streams, tiles and ragged batches."""
+"""What compiled code is built from: the jit decorator, random streams, tiles, channels and ragged batches."""
 
-from animat.kernels._jit import cpu_name, jit
-from animat.kernels._packing import pack, unpack, words_for
-from animat.kernels._ragged import Array, Ragged
+from animat.kernels._jit import cpu_name, inline, jit
+from animat.kernels._ragged import Array, Ragged, enlarged
+from animat.kernels.channels import convert, pack, unpack, words_for
 
-__all__ = ["Array", "Ragged", "cpu_name", "jit", "pack", "unpack", "words_for"]
+__all__ = [
+    "Array",
+    "Ragged",
+    "convert",
+    "cpu_name",
+    "enlarged",
+    "inline",
+    "jit",
+    "pack",
+    "unpack",
+    "words_for",
+]

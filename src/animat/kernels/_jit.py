@@ -21,10 +21,25 @@ def jit(function: F) -> F:
 
     There is no fastmath, so that results do not depend on how a loop was vectorised.
     """
-    kernel = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True)
+    kernel = _kernel(function)
     if (directory := cache_directory()) is not None:
         _cache(kernel, directory)
     return cast(F, kernel)
+
+
+def inline(function: F) -> F:
+    """A part of kernels that is compiled into each of them, and cannot be called from Python."""
+    return cast(F, _kernel(function, no_cpython_wrapper=True, forceinline=True))
+
+
+def _kernel(function: Callable[..., Any], **options: bool) -> Any:
+    kernel = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, **options)
+    template = kernel.get_call_template
+    # Numba would compile it again for each constant that another kernel passes.
+    kernel.get_call_template = lambda given, keywords: template(
+        tuple(map(numba.types.unliteral, given)), keywords
+    )
+    return kernel
 
 
 def cpu_name() -> str:
@@ -41,7 +56,7 @@ def cache_directory() -> Path | None:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         source = path.read_bytes()
-        if path.parent.name == "kernels" or b"@jit" in source:
+        if path.parent.name == "kernels" or b"@jit" in source or b"@inline" in source:
             digest.update(source)
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("animat"))
     directory = root / f"{cpu_name()}-{digest.hexdigest()[:16]}"

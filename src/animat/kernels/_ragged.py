@@ -49,6 +49,15 @@ class Ragged:
 
 
 @jit
+def enlarged(values: Array, used: int, size: int) -> Array:
+    """Room for at least `size` values, of which the first `used` are kept. It is for kernels."""
+    larger = np.empty(2 * size, values.dtype)
+    for index in range(used):
+        larger[index] = values[index]
+    return larger
+
+
+@jit
 def _take(raw: Array, itemsize: int, starts: Array, indices: Array) -> tuple[Array, Array]:
     new_starts = np.zeros(len(indices) + 1, np.int64)
     for position, index in enumerate(indices):

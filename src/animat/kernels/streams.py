@@ -28,6 +28,11 @@ class Purpose(IntEnum):
 
     BIRTH = 0
     SELECTION = 1
+    BRAIN = 2
+    WORLD = 3
+    WITHHOLDING = 4
+    RESCORING = 5
+    TESTING = 6
 
 
 @jit
@@ -52,6 +57,12 @@ def uniform(bits: Key) -> float:
 
 
 @jit
+def normal(bits: Key) -> float:
+    """A standard normal, by Box and Muller's method."""
+    return math.sqrt(-2 * math.log(1 - uniform(bits))) * math.cos(2 * math.pi * uniform(draw(bits, 0)))
+
+
+@jit
 def poisson(key: Key, mean: float) -> int:
     """A Poisson count, by inversion."""
     total = 0
@@ -68,6 +79,33 @@ def poisson(key: Key, mean: float) -> int:
             probability *= part_mean / count
         total += count
     return total
+
+
+@jit
+def draws(keys: Array, indices: Array) -> Array:
+    """64 random bits for each of a key's own indices, `[key, index]`."""
+    bits = np.empty(indices.shape, np.uint64)
+    for row, key in enumerate(keys):
+        for column in range(indices.shape[1]):
+            bits[row, column] = draw(key, indices[row, column])
+    return bits
+
+
+def random_bytes(keys: Array, count: int) -> Array:
+    """This many bytes for each of the keys, `[byte, *keys.shape]`."""
+    indices = np.tile(np.arange(-(-count // 8)), (keys.size, 1))
+    return np.ascontiguousarray(draws(keys.ravel(), indices).view(np.uint8).T[:count]).reshape(
+        -1, *keys.shape
+    )
+
+
+@jit
+def branch(keys: Array, index: int) -> Array:
+    """The key of a further stream for each key."""
+    branches = np.empty(len(keys), np.uint64)
+    for row, key in enumerate(keys):
+        branches[row] = draw(key, index)
+    return branches
 
 
 def stream_keys(seeds: Array, purpose: Purpose, indices: Array) -> Array:

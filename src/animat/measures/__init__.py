@@ -3,6 +3,8 @@
 The functions take tables of samples by variables. `States` measures a whole batch of agents at once.
 """
 
+from animat.measures._binarizing import cut_at_medians
+from animat.measures._counting import ALL_ALIVE
 from animat.measures._states import MEASURES, States
 from animat.measures._tables import (
     Smearedness,
@@ -14,9 +16,11 @@ from animat.measures._tables import (
 )
 
 __all__ = [
+    "ALL_ALIVE",
     "MEASURES",
     "Smearedness",
     "States",
+    "cut_at_medians",
     "entropy",
     "node_concept_matrix",
     "representation",

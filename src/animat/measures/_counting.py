@@ -11,6 +11,7 @@ import numpy as np
 from animat.kernels import Array, jit
 
 WORD_BITS = 32
+ALL_ALIVE = np.empty((0, 0, 0), bool)
 
 # States of up to this many bits index a table of counts; wider ones are hashed.
 _TABLE_BITS = 16
@@ -25,17 +26,24 @@ class Tally(NamedTuple):
     starts: Array
 
 
-@functools.lru_cache(maxsize=8)
 def n_log_n(samples: int) -> Array:
-    """`n * log2(n)` for every count up to `samples`."""
-    counts = np.arange(samples + 1)
+    """`n * log2(n)` for every count up to `samples`, and some more."""
+    return _n_log_n(1 << samples.bit_length())
+
+
+@functools.lru_cache(maxsize=8)
+def _n_log_n(size: int) -> Array:
+    counts = np.arange(size)
     table: Array = counts * np.log2(np.maximum(counts, 1))
     return table
 
 
 @jit
-def tally_samples(planes: Array, offsets: Array, mask: Array) -> tuple[Array, Array, Array]:
-    """Tally bytes `[step, plane, agent, case]`; each plane goes into the state at its offset in bits."""
+def tally_samples(planes: Array, alive: Array, offsets: Array, mask: Array) -> tuple[Array, Array, Array]:
+    """Tally bytes `[step, plane, agent, case]`; each plane goes into the state at its offset in bits.
+
+    If `alive`, `[step, agent, case]`, is not empty, only the samples that it marks count.
+    """
     steps, _, agents, cases = planes.shape
     samples = steps * cases
     keys = np.empty((len(mask), samples), np.uint32)
@@ -49,7 +57,15 @@ def tally_samples(planes: Array, offsets: Array, mask: Array) -> tuple[Array, Ar
                 first = np.uint64(step * cases)
                 for case in range(np.uint64(cases)):
                     keys[word, first + case] |= np.uint32(planes[step, plane, agent, case]) << shift
-        starts[agent + 1] = _count(keys, ones, 0, samples, mask, table, states, counts, starts[agent])
+        kept = samples
+        if len(alive):
+            kept = 0
+            for step in range(steps):
+                for episode in range(cases):
+                    for part in range(len(mask)):
+                        keys[part, kept] = keys[part, step * cases + episode]
+                    kept += alive[step, agent, episode]
+        starts[agent + 1] = _count(keys, ones, 0, kept, mask, table, states, counts, starts[agent])
     return states, counts, starts
 
 

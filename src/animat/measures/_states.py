@@ -7,7 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from animat.kernels import Array
-from animat.measures._counting import WORD_BITS, Tally, n_log_n, sum_by_agent, tally_marginal, tally_samples
+from animat.measures._counting import (
+    ALL_ALIVE,
+    WORD_BITS,
+    Tally,
+    n_log_n,
+    sum_by_agent,
+    tally_marginal,
+    tally_samples,
+)
 from animat.measures._shuffles import expected_sum
 
 Widths = tuple[int, ...]
@@ -20,17 +28,21 @@ class States:
         planes: Bytes, `[step, plane, agent, case]`. Sensors, world and memory each start a new plane, and
             their variables follow each other from its lowest bit. Steps and cases are pooled.
         sensors, world, memory: The number of bits of each variable.
+        alive: Which samples count, `[step, agent, case]`.
     """
 
-    def __init__(self, planes: Array, sensors: Widths, world: Widths, memory: Widths) -> None:
+    def __init__(
+        self, planes: Array, sensors: Widths, world: Widths, memory: Widths, alive: Array = ALL_ALIVE
+    ) -> None:
         self._layout = _layout(sensors, world, memory)
-        self._samples = planes.shape[0] * planes.shape[3]
-        self._tally = Tally(*tally_samples(planes, self._layout.offsets, self._layout.everything))
+        room = planes.shape[0] * planes.shape[3]
+        self._samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
+        self._tally = Tally(*tally_samples(planes, alive, self._layout.offsets, self._layout.everything))
         self._sums = {self._layout.everything.tobytes(): self._sum(self._tally)}
 
     def memory_entropy(self) -> Array:
         """H(memory), for each agent."""
-        return self._bits(n_log_n(self._samples)[-1] - self._marginal_sum(self._layout.memory))
+        return self._bits(self._n_log_n[self._samples] - self._marginal_sum(self._layout.memory))
 
     def representation(self) -> Array:
         """R = I(world; memory | sensors), for each agent (dissertation, eq. 3.3)."""
@@ -40,7 +52,7 @@ class States:
         """The exact mean of R over all shuffles of the world among samples with the same sensors."""
         sensors, world, memory = self._layout.sensors, self._layout.world, self._layout.memory
         shuffled = expected_sum(
-            self._marginal(sensors | world), self._marginal(sensors | memory), sensors, n_log_n(self._samples)
+            self._marginal(sensors | world), self._marginal(sensors | memory), sensors, self._n_log_n
         )
         return self._bits(shuffled - self._independent_sum(world, memory))
 
@@ -82,7 +94,7 @@ class States:
         return Tally(*tally_marginal(*self._tally, mask))
 
     def _sum(self, tally: Tally) -> Array:
-        return sum_by_agent(tally.counts, tally.starts, n_log_n(self._samples))
+        return sum_by_agent(tally.counts, tally.starts, self._n_log_n)
 
     def _bits(self, sums: Array) -> Array:
         bits: Array = np.maximum(sums / self._samples, 0.0)

@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from animat.errors import InputError
 from animat.kernels import Array, pack
+from animat.measures._binarizing import cut_at_medians
+from animat.measures._counting import ALL_ALIVE
 from animat.measures._states import States, Widths
 
 Binarize = Literal["median", "sign"] | None
@@ -121,9 +123,9 @@ def _labels(place: str, values: Array, binarize: Binarize) -> Array:
 
 
 def _above_median(values: Array) -> Array:
-    median = np.median(values)
-    sides: list[Array] = [values > median, values >= median]
-    return min(sides, key=lambda side: abs(2 * np.count_nonzero(side) - len(values)))
+    bits = np.empty((1, 1, 1, len(values)), np.uint8)
+    cut_at_medians(values.astype(float).reshape(bits.shape), ALL_ALIVE, bits, 0)
+    return bits.ravel()
 
 
 def _refuse_missing(place: str, missing: Array) -> None:

@@ -4,41 +4,62 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from animat.brains import Brain
+from animat.brains import Brain, Networks
 from animat.genomes import Genomes
 from animat.kernels import Array
+from animat.problems._recording import Recording
 from animat.problems._register import Register
-from animat.problems._rollout import Recording, roll_out
-from animat.tasks import Task
+from animat.problems._rollout import roll_out
+from animat.tasks import Task, Trials
 
 # Bounds the memory of a rollout, and keeps its recording in the CPU's cache.
-_RECORDING_BYTES = 1 << 21
+_RECORDING_BYTES = 12 << 20
 
 
 class Evaluator:
-    """Evaluates genomes of one brain on one task. A network that it remembers is not run again."""
+    """Evaluates genomes of one brain on one task.
+
+    A network that it remembers is not run again in a world with the same key, unless it draws random numbers.
+    So of all the trials that one evaluator gets, those with equal keys must have equal cases.
+    """
 
     def __init__(self, brain: Brain, task: Task, measures: Sequence[str] = ()) -> None:
         self._brain, self._task, self._measures = brain, task, measures
-        self._chunk = max(1, _RECORDING_BYTES // Recording.bytes_per_agent(brain, task))
-        self._register = Register()
+        self._episodes = task.episodes_at_once
+        if measures:
+            self._episodes = min(
+                self._episodes, _RECORDING_BYTES // max(1, Recording.bytes_per_episode(brain, task))
+            )
+        self._outcomes, self._networks = Register(), Register()
         self._known = np.empty((1 + len(measures), 0))
 
-    def __call__(self, genomes: Genomes) -> dict[str, Array]:
+    def __call__(self, genomes: Genomes, trials: Trials, keys: Array) -> dict[str, Array]:
         """Columns with a value for each genome: `score`, the measures and what the brain describes.
 
-        A last column, `network`, is equal where two genomes of this batch decode to the same network.
+        A last column, `network`, is equal where two genomes of one world decode to the same network.
+
+        Args:
+            keys: A random key for each genome's brain.
         """
-        brain, task = self._brain, self._task
-        networks = brain.decode(genomes, task.sensors, task.actions)
-        numbers, new = self._register.number(networks.signatures)
-        if self._known.shape[1] != self._register.capacity:
-            self._known = np.empty((len(self._known), self._register.capacity))
-        for first in range(0, len(new), self._chunk):
-            chunk = new[first : first + self._chunk]
-            recording = Recording(brain, task, len(chunk)) if self._measures else None
-            scores = roll_out(networks.take(chunk), task, recording).mean(axis=1)
-            measured = recording.measure(self._measures).values() if recording else ()
-            self._known[:, numbers[chunk]] = [scores, *measured]
+        networks = self._brain.decode(genomes, self._task.sensors, self._task.actions)
+        salts = trials.keys[trials.worlds]
+        if (chance := networks.chance) is not None and chance.any():
+            distinct, _ = self._networks.number(networks.signatures, salts)
+            numbers, new = self._outcomes.number(networks.signatures, salts ^ keys * chance)
+        else:
+            numbers, new = self._outcomes.number(networks.signatures, salts)
+            distinct = numbers
+        if self._known.shape[1] != self._outcomes.capacity:
+            self._known = np.empty((len(self._known), self._outcomes.capacity))
+        chunks = -(-len(new) // max(1, self._episodes // trials.cases.shape[1]))
+        for number in range(chunks):
+            chunk = new[number * len(new) // chunks : (number + 1) * len(new) // chunks]
+            self._known[:, numbers[chunk]] = self._run(networks.take(chunk), trials.take(chunk), keys[chunk])
         columns = dict(zip(("score", *self._measures), self._known.take(numbers, axis=1), strict=True))
-        return {**columns, **networks.describe(), "network": numbers}
+        return {**columns, **networks.describe(), "network": distinct}
+
+    def _run(self, networks: Networks, trials: Trials, keys: Array) -> list[Array]:
+        brain, task = self._brain, self._task
+        recording = Recording(brain, task, len(keys), trials.cases.shape[1]) if self._measures else None
+        scores = roll_out(brain, networks, keys, task, trials, recording).mean(axis=1)
+        return [scores, *(recording.measure(self._measures).values() if recording else ())]

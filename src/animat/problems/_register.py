@@ -19,13 +19,16 @@ class Register:
     def __init__(self) -> None:
         self._reset(0, 0)
 
-    def number(self, signatures: Ragged) -> tuple[Array, Array]:
-        """The number of each signature, and the positions of those that got a new one."""
-        networks, words = len(signatures), len(signatures.values)
+    def number(self, signatures: Ragged, salts: Array) -> tuple[Array, Array]:
+        """The number of each signature, and the positions of those that got a new one.
+
+        A network's salt is one more word of its signature.
+        """
+        networks, words = len(signatures), len(signatures.values) + len(signatures)
         if self._count + networks > self.capacity or self._starts[self._count] + words > len(self._words):
             self._reset(networks, words)
         numbers, new = _number(
-            signatures.values, signatures.starts, self._slots, self._words, self._starts, self._count
+            signatures.values, signatures.starts, salts, self._slots, self._words, self._starts, self._count
         )
         self._count += len(new)
         return numbers, new
@@ -40,22 +43,28 @@ class Register:
 
 @jit
 def _number(
-    words: Array, starts: Array, slots: Array, known_words: Array, known_starts: Array, count: int
+    words: Array,
+    starts: Array,
+    salts: Array,
+    slots: Array,
+    known_words: Array,
+    known_starts: Array,
+    count: int,
 ) -> tuple[Array, Array]:
     numbers = np.empty(len(starts) - 1, np.int64)
     new = np.empty(len(numbers), np.int64)
     added = 0
     for network in range(len(numbers)):
         start, length = starts[network], starts[network + 1] - starts[network]
-        mixed = np.uint64(length)
+        mixed = np.uint64(length) ^ salts[network]
         for word in range(start, start + length):
             mixed = (mixed ^ (mixed >> np.uint64(32)) ^ words[word]) * _HASH_MULTIPLIER
         mixed = (mixed ^ (mixed >> np.uint64(32))) * _HASH_MULTIPLIER
         slot = np.int64(mixed >> np.uint64(32)) & (len(slots) - 1)
         while slots[slot] >= 0:
             known = known_starts[slots[slot]]
-            if known_starts[slots[slot] + 1] - known == length:
-                differs = np.uint64(0)
+            if known_starts[slots[slot] + 1] - known == length + 1:
+                differs = known_words[known + length] ^ salts[network]
                 for word in range(length):
                     differs |= words[start + word] ^ known_words[known + word]
                 if not differs:
@@ -66,7 +75,8 @@ def _number(
             known = known_starts[count + added]
             for word in range(length):
                 known_words[known + word] = words[start + word]
-            known_starts[count + added + 1] = known + length
+            known_words[known + length] = salts[network]
+            known_starts[count + added + 1] = known + length + 1
             new[added] = network
             added += 1
         numbers[network] = slots[slot]

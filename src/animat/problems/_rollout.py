@@ -1,71 +1,34 @@
 """The one rollout loop."""
 
-import functools
-from collections.abc import Iterable
-
 import numpy as np
 
 from animat.brains import Brain, Networks
-from animat.kernels import Array, unpack, words_for
-from animat.measures import MEASURES, States
-from animat.tasks import Task
-
-# So that rounding in a sum can never decide a selection.
-_MEASURE_DECIMALS = 9
+from animat.kernels import Array, convert
+from animat.problems._recording import Recording
+from animat.tasks import SensorNoise, Task, Trials
 
 
-class Recording:
-    """Every step of a rollout: sensors and concepts before the update, memory and actions after it."""
-
-    def __init__(self, brain: Brain, task: Task, agents: int) -> None:
-        self._channels = _channels(brain, task)
-        sensors, concepts, memory, actions = map(words_for, self._channels.values())
-        self._observed = np.empty((task.duration, sensors + concepts + memory, agents, task.cases), np.uint8)
-        self.sensors = self._observed[:, :sensors]
-        self.concepts = self._observed[:, sensors : sensors + concepts]
-        self.memory = self._observed[:, sensors + concepts :]
-        self.actions = np.empty((task.duration, actions, agents, task.cases), np.uint8)
-
-    @staticmethod
-    def bytes_per_agent(brain: Brain, task: Task) -> int:
-        return task.duration * task.cases * sum(map(words_for, _channels(brain, task).values()))
-
-    @functools.cached_property
-    def states(self) -> States:
-        sensors, concepts, memory, _ = ((1,) * count for count in self._channels.values())
-        return States(self._observed, sensors, concepts, memory)
-
-    def measure(self, names: Iterable[str]) -> dict[str, Array]:
-        """The named measures, one value for each agent."""
-        return {name: MEASURES[name](self.states).round(_MEASURE_DECIMALS) for name in names}
-
-    def unpacked(self, agent: int) -> dict[str, Array]:
-        """One agent's channels, each `[case, step, channel]`."""
-        return {
-            name: unpack(getattr(self, name)[:, :, agent].transpose(2, 0, 1), count, axis=2)
-            for name, count in self._channels.items()
-        }
-
-
-def _channels(brain: Brain, task: Task) -> dict[str, int]:
-    return {
-        "sensors": task.sensors,
-        "concepts": len(task.concepts),
-        "memory": brain.memory_nodes,
-        "actions": task.actions,
-    }
-
-
-def roll_out(networks: Networks, task: Task, recording: Recording | None) -> Array:
-    """Run every network on every case, and return the scores, `[agent, case]`."""
-    episodes = task.start(np.tile(np.arange(task.cases), (len(networks.signatures), 1)))
-    activity = networks.start(task.cases)
+def roll_out(
+    brain: Brain, networks: Networks, keys: Array, task: Task, trials: Trials, recording: Recording | None
+) -> Array:
+    """Run each network, with its random key, on its cases, and return the scores, `[agent, case]`."""
+    episodes, activity = task.start(trials), networks.start(trials.cases.shape[1], keys)
+    noise = SensorNoise(task, trials) if task.noise else None
+    sensors, actions, real, real_actions = task.sensors, task.actions, brain.real, task.real_actions
+    running = np.arange(len(keys))
     for step in range(task.duration):
-        actions = activity.step(episodes.sensors)
+        if (alive := episodes.alive) is not None and not len(running := np.flatnonzero(alive.any(axis=1))):
+            break
+        sensed = episodes.sensors if noise is None else noise(episodes.sensors, step)
+        given = convert(sensed, sensors, real)
+        acted = activity.step(given, running)
         if recording is not None:
-            recording.sensors[step] = episodes.sensors
-            recording.concepts[step] = episodes.concepts
-            recording.memory[step] = activity.memory
-            recording.actions[step] = actions
-        episodes.step(actions)
+            recording.add(
+                given if sensed.dtype != np.uint8 else sensed,
+                episodes.concepts,
+                activity.memory,
+                acted,
+                alive,
+            )
+        episodes.step(convert(acted, actions, real_actions))
     return episodes.scores()

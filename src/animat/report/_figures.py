@@ -57,20 +57,30 @@ class Artist:
         self._colours = dict(zip(conditions, itertools.cycle(_COLOURS), strict=False))
         self._dashes = dict(zip(conditions, itertools.cycle(_DASHES), strict=False))
 
-    def curves(self, table: pl.DataFrame, column: str, label: str, floor: str = "") -> Iterator[Drawing]:
-        """Means over the generations, with a band of one standard error, and the `floor` column dotted."""
+    def curves(
+        self, table: pl.DataFrame, column: str, label: str, floor: str = "", along: str = "generation"
+    ) -> Iterator[Drawing]:
+        """Means along another column, with a band of one standard error, and the `floor` column dotted."""
+        in_time = along == "generation"
+        table = table.drop_nulls(column)
+        table = table.sort(along) if table[along].dtype.is_numeric() else table.cast({along: pl.String})
 
         def draw(panel: Axes, condition: str, rows: pl.DataFrame) -> None:
-            generations, mean = rows["generation"].to_numpy(), rows[column].to_numpy()
+            places, mean = rows[along].to_list(), rows[column].to_numpy()
             error, colour = rows[f"{column}_se"].fill_null(0).to_numpy(), self._colours[condition]
-            panel.fill_between(generations, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
-            marker = "o" if len(rows) == 1 else ""
-            panel.plot(generations, mean, color=colour, linestyle=self._dashes[condition], marker=marker)
+            panel.fill_between(places, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
+            marker = "" if in_time and len(rows) > 1 else "o"
+            panel.plot(
+                places, mean, color=colour, linestyle=self._dashes[condition], marker=marker, markersize=2.5
+            )
             if floor:
-                panel.plot(generations, rows[floor], color=colour, linestyle=":", linewidth=0.9)
-            panel.margins(x=0)
-            panel.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
-            panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+                panel.plot(places, rows[floor], color=colour, linestyle=":", linewidth=0.9)
+            if rows[along].dtype.is_numeric():
+                whole = rows[along].dtype.is_integer()
+                panel.xaxis.set_major_locator(MaxNLocator(4, integer=whole, steps=[1, 2, 5, 10]))
+            if in_time:
+                panel.margins(x=0)
+                panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
         keys = {
             _wrapped(name): Line2D([], [], color=self._colours[name], linestyle=self._dashes[name])
@@ -78,7 +88,13 @@ class Artist:
         }
         if floor:
             keys["chance floor"] = Line2D([], [], color="0.3", linestyle=":", linewidth=0.9)
-        return self._panels(table, draw, "Generation", label, keys)
+        return self._panels(
+            table,
+            draw,
+            "Generation" if in_time else f"{along.removeprefix('test.')} in the test",
+            label,
+            keys,
+        )
 
     def distributions(self, runs: pl.DataFrame, column: str, label: str) -> Iterator[Drawing]:
         """A box for each condition, with each run as a dot."""
@@ -115,7 +131,9 @@ class Artist:
             panel.set_xlim(-0.6, len(names) - 0.4)
             panel.set_xticks(range(len(names)), names, **slant)  # type: ignore[arg-type]
 
-        return self._panels(runs, draw, "", label, {}, below=0.04 * max(map(len, names)) * bool(slant))
+        return self._panels(
+            runs.drop_nulls(column), draw, "", label, {}, below=0.04 * max(map(len, names)) * bool(slant)
+        )
 
     def differences(self, comparisons: pl.DataFrame, label: str) -> Iterator[Drawing]:
         """Each difference with its interval; the mark is filled where the corrected test finds one."""

@@ -1,7 +1,8 @@
 """Putting the report together."""
 
 import base64
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,12 @@ class _Plot(NamedTuple):
     label: str
     caption: str
     floor: str = ""
+
+
+class _Comparison(NamedTuple):
+    measure: str
+    axes: list[str]
+    table: pl.DataFrame
 
 
 _ALONG_THE_LINE = (
@@ -53,7 +60,9 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     plan, baseline = results.plan, analysis.choose_baseline(results, baseline)
     if results.runs.is_empty():
         raise FolderError(f"{results.path}: no run is finished yet. Run the experiment again to resume it.")
-    comparisons = {plot.column: analysis.compare(results, plot.column, baseline) for plot in _COMPARED}
+    comparisons = [_compare(results, baseline, plot.column) for plot in _with_values(results, _COMPARED)]
+    tested = [_compare(results, baseline, "score", test) for test in list(plan.tests)[1:]]
+    expected = sum(len(cell.tests) * cell.replicates for cell in plan.cells)
     shared, varying = plan.split_settings()
     with explaining_errors(results.path), paper_style():
         (results.path / "figures").mkdir(exist_ok=True)
@@ -63,11 +72,14 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
             baseline=baseline,
             findings=[
                 sentence
-                for measure, table in comparisons.items()
-                for sentence in _findings.findings(table, measure, baseline, plan.axes)
+                for compared in (*comparisons, *tested)
+                for sentence in _findings.findings(compared.table, compared.measure, baseline, compared.axes)
             ],
             summary=analysis.summarise(results).to_dicts(),
-            comparisons={measure: table.to_dicts() for measure, table in comparisons.items() if len(table)},
+            comparisons=[compared for compared in comparisons if len(compared.table)],
+            tested=tested,
+            test_summary=analysis.summarise_tests(results).to_dicts() if tested else [],
+            tests_missing=expected > len(results.tests) - len(results.runs),
             figures=_draw(results, baseline, comparisons),
             shared=shared,
             varying=varying,
@@ -76,9 +88,18 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     return results.path / "report.html"
 
 
-def _draw(
-    results: Results, baseline: str, comparisons: dict[str, pl.DataFrame]
-) -> dict[str, list[dict[str, Any]]]:
+def _compare(results: Results, baseline: str, column: str, test: str | None = None) -> _Comparison:
+    axes = [*results.plan.axes, *results.plan.tests.get(test or "", ())]
+    measure = f"{column} in the test “{test}”" if test else column
+    return _Comparison(measure, axes, analysis.compare(results, column, baseline, test=test))
+
+
+def _with_values(results: Results, plots: Sequence[_Plot]) -> list[_Plot]:
+    """A task without concepts has no R to draw."""
+    return [plot for plot in plots if results.runs[plot.column].count()]
+
+
+def _draw(results: Results, baseline: str, comparisons: list[_Comparison]) -> dict[str, list[dict[str, Any]]]:
     """Draw and save the figures of each section."""
     plan = results.plan
     points = list(dict.fromkeys(row[1:] for row in results.runs[["condition", *plan.axes]].iter_rows()))
@@ -88,6 +109,7 @@ def _draw(
         "population": [],
         "final": [],
         "difference": [],
+        "test": [],
     }
 
     def save(section: str, plot: _Plot, drawings: Iterator[Drawing], caption: str = "") -> None:
@@ -101,15 +123,26 @@ def _draw(
             )
 
     lineage = analysis.curves(results, "lineage", [*(plot.column for plot in _ALONG_THE_LINE), "R_floor"])
-    for plot in _ALONG_THE_LINE:
+    for plot in _with_values(results, _ALONG_THE_LINE):
         save("lineage", plot, artist.curves(lineage, plot.column, plot.label, plot.floor))
     population = analysis.curves(results, "generations", [plot.column for plot in _OF_THE_POPULATION])
     for plot in _OF_THE_POPULATION:
         save("population", plot, artist.curves(population, plot.column, plot.label))
-    for plot in _COMPARED:
+    for plot, compared in zip(_with_values(results, _COMPARED), comparisons, strict=True):
         save("final", plot, artist.distributions(results.runs, plot.column, plot.label))
-        drawings = artist.differences(comparisons[plot.column], f"{plot.label}, less that of {baseline}")
+        drawings = artist.differences(compared.table, f"{plot.label}, less that of {baseline}")
         save("difference", plot, drawings, f"Differences in mean {plot.column}.")
+    means = analysis.summarise_tests(results)
+    for number, (test, axes) in enumerate(list(plan.tests.items())[1:], start=1):
+        plot = _Plot(
+            f"{number}-{re.sub('[^a-z0-9]+', '-', test.lower())[:40]}".rstrip("-"),
+            "Score",
+            f"Scores in the test “{test}”.",
+        )
+        if axes:
+            save("test", plot, artist.curves(means.filter(test=test), "score", plot.label, along=axes[0]))
+        else:
+            save("test", plot, artist.distributions(results.tests.filter(test=test), "score", plot.label))
     return sections
 
 

@@ -4,8 +4,22 @@ from animat.search._ga import GA
 from animat.search._objective import Objective
 from animat.search._pedigree import Ancestors, Pedigree
 from animat.search._search import NO_PARENT, Brood, Populations, Search
+from animat.settings import Family
 
 KINDS: dict[str, type[Search]] = {"ga": GA}
 """Every search by its kind; the first is the default."""
 
-__all__ = ["GA", "KINDS", "NO_PARENT", "Ancestors", "Brood", "Objective", "Pedigree", "Populations", "Search"]
+FAMILY = Family(Search, KINDS, "animat.search.Search")  # type: ignore[type-abstract]
+
+__all__ = [
+    "FAMILY",
+    "GA",
+    "KINDS",
+    "NO_PARENT",
+    "Ancestors",
+    "Brood",
+    "Objective",
+    "Pedigree",
+    "Populations",
+    "Search",
+]

@@ -11,6 +11,7 @@ from animat.kernels import Array, jit
 from animat.kernels.tiles import TILE, Tile, full, load, store, where
 from animat.settings import OneOrMore
 from animat.tasks._task import Task
+from animat.tasks._trials import Trials
 
 _Sizes = OneOrMore[Annotated[int, Field(ge=1)]]
 
@@ -93,8 +94,19 @@ class BlockCatching(Task):
     def _paddle(self) -> int:
         return self.gap + 4
 
-    def start(self, cases: Array) -> "_Blocks":
-        return _Blocks(_gather(_case_table(self), cases), self.width, self._paddle)
+    def start(self, trials: Trials) -> "_Blocks":
+        return _Blocks(trials.spread(_case_table(self).take(trials.cases, axis=1)), self.width, self._paddle)
+
+    def withheld(self, scheme: str, share: float) -> Array | None:
+        """The schemes of section 5.3.8.1. `share` is of the starting cells."""
+        cases = np.arange(self.cases).reshape(-1, 2, self.width)
+        cells = round(share * self.width)
+        schemes = {
+            "spaced": cases[..., np.arange(cells) * self.width // max(cells, 1)],
+            "grouped": cases[..., :cells],
+            "one-block-one-direction": cases[np.argmin(self.catch + self.avoid), 0],
+        }
+        return schemes[scheme].ravel() if scheme in schemes else None
 
 
 @functools.lru_cache(maxsize=64)
@@ -114,6 +126,8 @@ def _case_table(task: BlockCatching) -> Array:
 
 
 class _Blocks:
+    alive = None
+
     def __init__(self, facts: Array, width: int, paddle: int) -> None:
         self._facts, self._width, self._paddle = facts, width, paddle
         self._seen = np.empty((2, *facts.shape[1:]), np.uint8)
@@ -128,18 +142,6 @@ class _Blocks:
         caught = (offset < self._paddle) | (self._width - offset < size)
         correct: Array = caught == (fixed_concepts & _TO_CATCH)
         return correct
-
-
-@jit
-def _gather(table: Array, cases: Array) -> Array:
-    agents, count = cases.shape
-    facts = np.empty((len(table), agents, count), np.uint8)
-    for agent in range(agents):
-        for case in range(count):
-            number = np.uint64(cases[agent, case])
-            for fact in range(_ARC_LENGTH + 1):
-                facts[fact, agent, case] = table[fact, number]
-    return facts
 
 
 @jit

@@ -1,24 +1,38 @@
 """What every task provides."""
 
 from abc import abstractmethod
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
+from animat.errors import SettingsError
 from animat.kernels import Array
 from animat.settings import Component
+from animat.tasks._trials import Trials
 
 
 class Episodes(Protocol):
-    """An episode under way for each agent and case. Channels are packed, `[word, agent, case]`."""
+    """An episode under way for each agent and case. Channels are packed, unless the task's are real."""
 
-    sensors: Array
-    """What each agent senses now."""
-    concepts: Array
-    """The facts about the world, now, that R asks the memory about."""
+    @property
+    def sensors(self) -> Array:
+        """What each agent senses now."""
+        ...
+
+    @property
+    def concepts(self) -> Array:
+        """The facts about the world, now, that R asks the memory about: the bits of each, in turn."""
+        ...
+
+    @property
+    def alive(self) -> Array | None:
+        """Which episodes go on, `[agent, case]`; None while they all do."""
+        ...
 
     def step(self, actions: Array) -> None:
-        """Take the agents' actions and move the world on."""
+        """Take the agents' actions and move the world on. An ended episode's actions mean nothing."""
         ...
 
     def scores(self) -> Array:
@@ -29,39 +43,70 @@ class Episodes(Protocol):
 class Task(Component):
     """A set of cases, each an episode in which an agent senses and acts. The score is their mean."""
 
-    @property
-    @abstractmethod
-    def sensors(self) -> int:
-        """How many binary sensors an agent has."""
+    noise: float = Field(0.0, ge=0)
+    """The chance that a sensor shows a random bit in a step; for real ones, the SD of added normal noise."""
+
+    real_sensors: ClassVar[bool] = False
+    real_actions: ClassVar[bool] = False
+    episodes_at_once: ClassVar[int] = 1 << 14
+
+    # A subclass may give these as constants, properties or settings.
+    if TYPE_CHECKING:
+
+        @property
+        def sensors(self) -> int: ...
+
+        @property
+        def actions(self) -> int: ...
+
+        @property
+        def cases(self) -> int: ...
+
+        @property
+        def duration(self) -> int:
+            """The most steps that an episode lasts."""
+
+        @property
+        def chance(self) -> bool:
+            """Whether episodes draw random numbers. If absent, they do not."""
+
+        @property
+        def concepts(self) -> Sequence[str] | Mapping[str, int]:
+            """The names of binary concepts, or each name with its number of values. If absent, none."""
+
+    @model_validator(mode="after")
+    def _check_noise(self) -> Self:
+        if self.noise > 1 and not self.real_sensors:
+            raise SettingsError(("noise",), f"{self.noise:g} is no chance. Give a number from 0 to 1.")
+        return self
 
     @property
-    @abstractmethod
-    def actions(self) -> int:
-        """How many binary actions an agent has."""
+    def concept_values(self) -> dict[str, int]:
+        """How many values each concept has."""
+        concepts: Any = getattr(self, "concepts", ())
+        if isinstance(concepts, Mapping):
+            return dict(concepts)
+        return dict.fromkeys([concepts] if isinstance(concepts, str) else concepts, 2)
 
     @property
-    @abstractmethod
-    def concepts(self) -> tuple[str, ...]:
-        """The names of the binary concepts."""
-
-    @property
-    @abstractmethod
-    def cases(self) -> int:
-        """How many cases there are."""
-
-    @property
-    @abstractmethod
-    def duration(self) -> int:
-        """How many steps an episode lasts."""
+    def involves_chance(self) -> bool:
+        return self.noise > 0 or bool(getattr(self, "chance", False))
 
     @abstractmethod
-    def start(self, cases: Array) -> Episodes:
-        """Begin an episode for each of the case numbers, `[agent, case]`."""
+    def start(self, trials: Trials) -> Episodes:
+        """Begin an episode for each agent and each of its cases."""
+
+    def check(self) -> None:
+        """Refuse what shows only once the task is put to use. Opening results never calls this."""
 
     def solved(self, scores: Array) -> Array:
         """Which scores count as solving the task: by default, every answer right."""
         return scores >= 1
 
-    def merit(self, scores: Array) -> Array:
-        """The exponent of fitness: by default, correct answers less incorrect ones."""
-        return np.asarray(self.cases * (2 * scores - 1))
+    def merit(self, scores: Array, cases: int) -> Array:
+        """The exponent of fitness for scores on this many cases: by default, correct less incorrect ones."""
+        return np.asarray(cases * (2 * scores - 1))
+
+    def withheld(self, scheme: str, share: float) -> Array | None:
+        """The numbers of the cases that one of the task's own schemes withholds; None if it has no such."""
+        return None

@@ -1,52 +1,64 @@
-"""The Markov Brain (dissertation, section 2.3.1)."""
+"""The Markov Brain (dissertation, sections 1.1.1 and 2.3.1)."""
 
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from animat.brains._brain import Brain
-from animat.brains._markov._genes import DETERMINISTIC_CODON, read_gates
+from animat.brains._brain import ByteBrain, Networks
+from animat.brains._genes import find_genes
+from animat.brains._markov._gates import gate_programs
+from animat.brains._markov._genes import GATE_KINDS, gene_lengths
 from animat.brains._markov._logic import LogicNetworks
 from animat.brains._markov._nodes import node_layout
+from animat.brains._markov._tables import read_gates
 from animat.errors import SettingsError
-from animat.genomes import CircularBytes, Encoding, Genomes
+from animat.genomes import Encoding, Genomes
 from animat.settings import OneOrMore
 
+_Gate = Literal["deterministic", "probabilistic", "gp", "ann", "neat", "feedback"]
 
-class Markov(Brain):
-    """Logic gates that read and write a shared row of nodes: sensors, then actions, then hidden nodes.
+
+class Markov(ByteBrain):
+    """Gates that read and write a shared row of nodes: sensors, then actions, then hidden nodes.
 
     Each start codon in the genome begins a gene for one gate, with one to four inputs and outputs. All gates
-    update at once, and a node is on when any gate writes 1 to it. Genes are laid out as in MABE.
+    update at once, and what they write to one node is summed.
     """
 
     kind: Literal["markov"] = "markov"
-    gates: OneOrMore[Literal["deterministic"]] = Field(("deterministic",), min_length=1)
-    """The kinds of gate that genes may code for."""
-    hidden: int = Field(8, ge=0, le=4_096)
-    """Hidden nodes: the memory that R is measured on."""
+    gates: OneOrMore[_Gate] = Field(("deterministic",), min_length=1)
+    """The kinds of gate that genes may code for. The first five together are the Buffet."""
     outputs_readable: bool = False
     """Whether gates can read the last step's actions. If not, those nodes read as 0."""
     wrap_genes: bool = True
     """Whether a gene may run over the end of the genome. If not, it is dropped, as in MABE."""
-    seeded_gates: int = Field(6, ge=0, le=10_000)
-    """Start codons written into each founder's random genome."""
-    genome: CircularBytes = Field(default_factory=CircularBytes)
-    """The genome and its mutations."""
+    seeded_gates: int | None = Field(None, ge=0, le=10_000)
+    """Start codons of each kind in a founder's random genome. Default: 6 deterministic, 3 of any other."""
 
     @model_validator(mode="after")
     def _check_gates(self) -> Self:
         if len(set(self.gates)) < len(self.gates):
             raise SettingsError(("gates",), "a kind of gate is listed twice. List each once.")
+        if self.binarize != "median" and not self.real:
+            raise SettingsError(
+                ("binarize",), "would have no effect, as these gates write bits. Leave it out."
+            )
         return self
 
     @property
-    def memory_nodes(self) -> int:
-        return self.hidden
+    def real(self) -> bool:
+        return any(GATE_KINDS[name].real for name in self.gates)
 
     def encoding(self, sensors: int, actions: int) -> Encoding:
-        return self.genome.encoding((DETERMINISTIC_CODON,) * self.seeded_gates)
+        kinds = sorted(GATE_KINDS[name] for name in self.gates)
+        counts = [kind.seeded if self.seeded_gates is None else self.seeded_gates for kind in kinds]
+        return self.genome.encoding(
+            tuple(k.codon for k, n in zip(kinds, counts, strict=True) for _ in range(n))
+        )
 
-    def decode(self, genomes: Genomes, sensors: int, actions: int) -> LogicNetworks:
+    def decode(self, genomes: Genomes, sensors: int, actions: int) -> Networks:
         layout = node_layout(sensors, actions, self.hidden, self.outputs_readable)
-        return LogicNetworks(layout, *read_gates(genomes, layout, self.wrap_genes))
+        genes = find_genes(genomes, gene_lengths(self.gates, layout.address_sites), self.wrap_genes)
+        if self.gates == ("deterministic",):
+            return LogicNetworks(layout, read_gates(genes, layout), genes.counts)
+        return gate_programs(genes, layout, (sensors, actions, self.hidden), self.real)

@@ -1,145 +1,70 @@
-"""Finding the genes of a genome, and reading each as a gate.
+"""How the gene of each kind of gate is laid out.
 
-A gene is the start codon, the number of inputs, the number of outputs, four input addresses, four output
-addresses and a table of 16 rows by 4 outputs.
-
-A gate is three words: its inputs, its outputs (each four 16-bit places, the first lowest) and its table,
-in which bit `4 * row + output` is set if the output is on. The first input is the row's lowest bit.
-Whatever cannot affect a node is left out, so that most mutations leave these words as they were.
+Every gene is the start codon, the number of inputs, the number of outputs, four input addresses and four
+output addresses. Its body follows; docs/brains.md lists them.
 """
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from animat.brains._markov._nodes import NOWHERE, NodeLayout
-from animat.genomes import Genomes
-from animat.kernels import Array, Ragged, jit
-from animat.kernels.tiles import TILE, copy_bytes, load, lowest_bit, nonzero
+from animat.brains._genes import whole_number
+from animat.kernels import Array, jit
 
-DETERMINISTIC_CODON = 43
-GATE_WORDS = 3
+PROBABILISTIC, DETERMINISTIC, GP, ANN, NEAT, FEEDBACK = 42, 43, 46, 56, 57, 58
 
-_TABLE_SITES = 64
-_FIRST_OUTPUT = np.uint64(0x1111111111111111)
-# For each input, the bits of the rows in which it is 0.
-_ROWS_WHERE_OFF = np.array(
-    [0x0F0F0F0F0F0F0F0F, 0x00FF00FF00FF00FF, 0x0000FFFF0000FFFF, 0x00000000FFFFFFFF], np.uint64
-)
+SLOTS = 4
+READ, WRITE = 0, 1
+TRUTH_TABLE_SITES = 64
+CHANCE_TABLE_SITES = 256
+FEEDBACK_SITES = CHANCE_TABLE_SITES + 8
 
 
-def read_gates(genomes: Genomes, layout: NodeLayout, wrap: bool) -> tuple[Ragged, Array]:
-    """The working gates of each genome, and how many genes it has."""
-    gates, starts, genes = _read_gates(genomes.values, genomes.starts, layout.reads, layout.writes, wrap)
-    return Ragged(gates, starts), genes
+class GateKind(NamedTuple):
+    codon: int
+    body_sites: int
+    real: bool = False
+    seeded: int = 3
+    addresses: int = 2 * SLOTS
 
 
-@jit
-def _read_gates(
-    sites: Array, starts: Array, reads: Array, writes: Array, wrap: bool
-) -> tuple[Array, Array, Array]:
-    genomes = len(starts) - 1
-    address_sites = 1 if len(reads) == 256 else 2
-    gene = np.empty(4 + 8 * address_sites + _TABLE_SITES, np.uint8)
-    longest = 0
-    for genome in range(genomes):
-        longest = max(longest, starts[genome + 1] - starts[genome])
-    codons = np.empty(longest, np.int64)
-    gates = np.empty(8 * GATE_WORDS * genomes, np.uint64)
-    gate_starts = np.zeros(genomes + 1, np.int64)
-    genes = np.zeros(genomes, np.int64)
+GATE_KINDS = {
+    "deterministic": GateKind(DETERMINISTIC, TRUTH_TABLE_SITES, seeded=6),
+    "probabilistic": GateKind(PROBABILISTIC, CHANCE_TABLE_SITES),
+    "gp": GateKind(GP, 1 + SLOTS, real=True),
+    "ann": GateKind(ANN, SLOTS * (1 + SLOTS), real=True),
+    "neat": GateKind(NEAT, 1 + SLOTS, real=True),
+    "feedback": GateKind(FEEDBACK, FEEDBACK_SITES, addresses=2 * SLOTS + 2),
+}
 
-    end = 0
-    for genome in range(genomes):
-        start, length = starts[genome], starts[genome + 1] - starts[genome]
-        # Without wrapping, MABE also drops a gene that ends on the last site.
-        found = _find_codons(sites, start, length, length if wrap else length - len(gene), codons)
-        if end + GATE_WORDS * found > len(gates):
-            gates = _enlarged(gates, 2 * (end + GATE_WORDS * found))
-        for number in range(found):
-            position, copied = codons[number], 0
-            while copied < len(gene):
-                stretch = min(len(gene) - copied, length - position)
-                copy_bytes(gene, copied, sites, start + position, stretch)
-                position, copied = 0, copied + stretch
-            inputs, outputs, table = _read_gate(gene, address_sites, reads, writes)
-            if table:
-                end = _insert(gates, gate_starts[genome], end, inputs, outputs, table)
-        genes[genome] = found
-        gate_starts[genome + 1] = end
-    return gates[:end], gate_starts, genes
+
+def gene_lengths(gates: Iterable[str], address_sites: int) -> dict[int, int]:
+    """The sites in each kind of gene, by its codon."""
+    kinds = (GATE_KINDS[name] for name in gates)
+    return {kind.codon: 4 + kind.addresses * address_sites + kind.body_sites for kind in kinds}
 
 
 @jit
-def _find_codons(sites: Array, start: int, length: int, stop: int, codons: Array) -> int:
-    """List the start codons that begin before `stop`, and return how many there are."""
-    found = 0
-    pairs = min(stop, length - 1)
-    for position in range(0, pairs, TILE):
-        first = load(sites, start + position, pairs - position)
-        second = load(sites, start + position + 1, pairs - position)
-        hits = nonzero((first == DETERMINISTIC_CODON) & (second == 255 - DETERMINISTIC_CODON))
-        while hits:
-            codons[found] = position + lowest_bit(hits)
-            found += 1
-            hits &= hits - np.uint64(1)
-    last, first_site = sites[start + length - 1], sites[start]
-    if stop == length and last == DETERMINISTIC_CODON and first_site == 255 - DETERMINISTIC_CODON:
-        codons[found] = length - 1
-        found += 1
-    return found
+def body_start(address_sites: int) -> int:
+    return 4 + 2 * SLOTS * address_sites
 
 
 @jit
-def _read_gate(
-    gene: Array, address_sites: int, reads: Array, writes: Array
-) -> tuple[np.uint64, np.uint64, np.uint64]:
-    table = nonzero(load(gene, len(gene) - _TABLE_SITES, TILE) & 1)
-    sources = targets = np.uint64(0)
-    for slot in range(4):
-        source = reads[_address(gene, slot, address_sites)] if slot <= gene[2] % 4 else NOWHERE
-        target = writes[_address(gene, 4 + slot, address_sites)] if slot <= gene[3] % 4 else NOWHERE
-        sources |= np.uint64(source) << np.uint64(16 * slot)
-        targets |= np.uint64(target) << np.uint64(16 * slot)
-        if source == NOWHERE:
-            table = _with_input_off(table, slot)
-        if target == NOWHERE:
-            table &= ~(_FIRST_OUTPUT << np.uint64(slot))
-    for slot in range(4):
-        other_slots = ~(np.uint64(0xFFFF) << np.uint64(16 * slot))
-        if table == _with_input_off(table, slot):
-            sources &= other_slots
-        if not table & (_FIRST_OUTPUT << np.uint64(slot)):
-            targets &= other_slots
-    return sources, targets, table
+def slots_used(genes: Array, gene: int, side: int) -> int:
+    """How many nodes a gate reads, or writes."""
+    return int(1 + np.int64(genes[gene, 2 + side]) % SLOTS)
 
 
 @jit
-def _address(gene: Array, slot: int, address_sites: int) -> int:
-    first = 4 + slot * address_sites
-    return int(gene[first] if address_sites == 1 else 256 * gene[first] + gene[first + 1])
+def address(genes: Array, gene: int, side: int, slot: int, address_sites: int) -> int:
+    return whole_number(genes, gene, 4 + (SLOTS * side + slot) * address_sites, address_sites)
 
 
 @jit
-def _with_input_off(table: np.uint64, slot: int) -> np.uint64:
-    """The table that ignores one input, and answers as if it were 0."""
-    rows: np.uint64 = table & _ROWS_WHERE_OFF[slot]
-    return rows | rows << np.uint64(4 << slot)
-
-
-@jit
-def _insert(
-    gates: Array, start: int, end: int, inputs: np.uint64, outputs: np.uint64, table: np.uint64
-) -> int:
-    """Add a gate unless the network has its twin, and return where the network now ends."""
-    for gate in range(start, end, GATE_WORDS):
-        if gates[gate + 2] == table and gates[gate] == inputs and gates[gate + 1] == outputs:
-            return end
-    gates[end], gates[end + 1], gates[end + 2] = inputs, outputs, table
-    return end + GATE_WORDS
-
-
-@jit
-def _enlarged(words: Array, size: int) -> Array:
-    larger = np.empty(size, np.uint64)
-    for index, word in enumerate(words):
-        larger[index] = word
-    return larger
+def truth_column(table: np.uint64, output: int) -> int:
+    """One output's answers, a bit for each row, from a table that has them at `4 * row + output`."""
+    column = np.int64(0)
+    for row in range(16):
+        column |= (np.int64(table) >> (SLOTS * row + output) & 1) << row
+    return int(column)

@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from animat.brains._markov._genes import GATE_WORDS
+from animat.brains._markov._genes import truth_column
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
+from animat.brains._markov._tables import GATE_WORDS
 from animat.kernels import Array, Ragged, jit
 from animat.kernels.tiles import TILE, full, load, store, where
 
@@ -20,11 +21,12 @@ class LogicNetworks:
     layout: NodeLayout
     signatures: Ragged
     genes: Array
+    chance = None
 
     def take(self, indices: Array) -> Self:
         return type(self)(self.layout, self.signatures.take(indices), self.genes[indices])
 
-    def start(self, cases: int) -> "_LogicActivity":
+    def start(self, cases: int, keys: Array) -> "_LogicActivity":
         return _LogicActivity(self.signatures, self.layout, cases)
 
     def describe(self) -> dict[str, Array]:
@@ -42,8 +44,8 @@ class _LogicActivity:
         self._actions = self._written[: layout.action_words]
         self.memory = self._written[layout.action_words :]
 
-    def step(self, sensors: Array) -> Array:
-        _step(self._rules, self._rule_starts, sensors, self._written, self._tiles)
+    def step(self, sensors: Array, running: Array) -> Array:
+        _step(self._rules, self._rule_starts, sensors, running, self._written, self._tiles)
         return self._actions
 
 
@@ -65,9 +67,7 @@ def _list_rules(gates: Array, starts: Array, first_word: int, words: int) -> tup
                     source = _place(gates[gate], slot)
                     rules[rule, _WORD + slot] = source // 8 * TILE
                     rules[rule, _BIT + slot] = 1 << source % 8
-                rows = np.int64(0)
-                for row in range(16):
-                    rows |= (np.int64(gates[gate + 2]) >> (4 * row + output) & 1) << row
+                rows = truth_column(gates[gate + 2], output)
                 rules[rule, _LOW_ROWS], rules[rule, _HIGH_ROWS] = rows & 0xFF, rows >> 8
                 rules[rule, _TARGET] = 1 << target % 8
                 rule += 1
@@ -81,10 +81,12 @@ def _place(places: np.uint64, slot: int) -> int:
 
 
 @jit
-def _step(rules: Array, rule_starts: Array, sensors: Array, written: Array, tiles: Array) -> None:
+def _step(
+    rules: Array, rule_starts: Array, sensors: Array, running: Array, written: Array, tiles: Array
+) -> None:
     words, agents, cases = written.shape
     plane = agents * cases
-    for agent in range(agents):
+    for agent in running:
         for case in range(0, cases, TILE):
             lane, lanes = agent * cases + case, cases - case
             for word in range(len(sensors)):

@@ -1,0 +1,178 @@
+"""Running programs, an instruction at a time on a span of cases."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from animat.brains._programs import code as op
+from animat.brains._programs.chance import choose, learn_and_choose
+from animat.kernels import Array, Ragged, convert, inline, jit, maths
+from animat.kernels.channels import copy_lanes
+from animat.kernels.maths import finite
+from animat.kernels.streams import draw
+from animat.kernels.tiles import REALS, Tile, full, load, store, where
+
+# Enough cases to hide the choice of operation, and few enough for all values to stay in the nearest cache.
+_SPAN = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Programs:
+    """A program for each network. Unless they are `real`, nodes come in and go out as bits."""
+
+    signatures: Ragged
+    genes: Array
+    sensors: int
+    actions: int
+    hidden: int
+    real: bool
+
+    @classmethod
+    def of(
+        cls, code: Array, starts: Array, genes: Array, sizes: tuple[int, int, int], real: bool = True
+    ) -> Self:
+        """From finished programs laid end to end, and the numbers of sensors, actions and hidden nodes."""
+        return cls(Ragged(code[: starts[-1]].view(np.uint64), starts // 2), genes, *sizes, real)
+
+    @property
+    def chance(self) -> Array:
+        return self.header(op.CHANCE) != 0  # type: ignore[no-any-return]
+
+    def header(self, field: int) -> Array:
+        column: Array = self.signatures.values.view(np.int32)[2 * self.signatures.starts[:-1] + field]
+        return column
+
+    def take(self, indices: Array) -> Self:
+        return replace(self, signatures=self.signatures.take(indices), genes=self.genes[indices])
+
+    def start(self, cases: int, keys: Array) -> "_Running":
+        return _Running(self, cases, keys)
+
+    def describe(self) -> dict[str, Array]:
+        return {"gates": self.genes}
+
+
+class _Running:
+    def __init__(self, programs: Programs, cases: int, keys: Array) -> None:
+        self._programs, self._steps = programs, 0
+        words, starts = programs.signatures.values, programs.signatures.starts
+        learned_starts = np.cumsum([0, *programs.header(op.LEARNED).tolist()]) * cases
+        self._written = np.zeros((programs.actions + programs.hidden, len(keys), cases), np.float32)
+        values = np.zeros(programs.header(op.VALUES).max() * _SPAN, np.float32)
+        learned = np.empty(learned_starts[-1], np.float32)
+        code = words.view(np.int32), words.view(np.float32), 2 * starts
+        self._state = *code, keys, self._written, values, learned, learned_starts
+
+    @property
+    def memory(self) -> Array:
+        programs = self._programs
+        return convert(self._written[programs.actions :], programs.hidden, programs.real)
+
+    def step(self, sensors: Array, running: Array) -> Array:
+        programs = self._programs
+        _step(convert(sensors, programs.sensors, real=True), running, self._steps, *self._state)
+        self._steps += 1
+        return convert(self._written[: programs.actions], programs.actions, programs.real)
+
+
+@jit
+def _step(
+    sensors: Array,
+    running: Array,
+    step: int,
+    code: Array,
+    reals: Array,
+    starts: Array,
+    keys: Array,
+    written: Array,
+    values: Array,
+    learned: Array,
+    learned_starts: Array,
+) -> None:
+    """`code` and `reals` are the same words, read as whole numbers and as floats."""
+    _, agents, cases = written.shape
+    plane = agents * cases
+    for agent in running:
+        for case in range(0, cases, _SPAN):
+            lane, lanes = agent * cases + case, min(_SPAN, cases - case)
+            word, result, table = starts[agent] + op.COLUMNS, _SPAN, learned_starts[agent]
+            while word < starts[agent + 1]:
+                at = np.uint64(word)
+                operation, constant = code[at], int(np.int64(code[at + np.uint64(3)]))
+                first, second = code[at + np.uint64(1)] * _SPAN, code[at + np.uint64(2)] * _SPAN
+                word += op.COLUMNS
+                if operation >= op.CONSTANT:
+                    real = reals[at + np.uint64(3)]
+                    for part in range(0, lanes, REALS):
+                        a, b = load(values, first + part, REALS), load(values, second + part, REALS)
+                        store(values, result + part, REALS, _apply(operation, a, b, constant, real))
+                elif operation == op.SENSE:
+                    copy_lanes(values, result, sensors, constant * plane + lane, lanes)
+                elif operation == op.RECALL:
+                    copy_lanes(values, result, written, constant * plane + lane, lanes)
+                elif operation == op.KEEP:
+                    copy_lanes(written, constant * plane + lane, values, first, lanes)
+                else:
+                    key, size = draw(draw(keys[agent], step), result), constant * op.COLUMNS
+                    if operation == op.CHOOSE:
+                        for part in range(lanes):
+                            row = word + REALS * np.int32(values[np.uint64(first + part)])
+                            values[np.uint64(result + part)] = choose(reals, row, key, case + part)
+                    else:
+                        for part in range(lanes):
+                            own = table + (case + part) * size
+                            if step == 0:
+                                copy_lanes(learned, own, reals, word, size)
+                            row, feedback = int(values[first + part]), int(values[second + part])
+                            values[result + part] = learn_and_choose(
+                                learned, own, size, row, feedback, draw(key, case + part)
+                            )
+                        table += cases * size
+                    word += size
+                result += _SPAN
+
+
+@inline
+def _apply(operation: int, a: Tile, b: Tile, bits: int, real: np.float32) -> Tile:
+    if operation == op.CONSTANT:
+        return full(real)
+    if operation == op.ADD:
+        return finite(a + b)
+    if operation == op.SUBTRACT:
+        return finite(a - b)
+    if operation == op.MULTIPLY:
+        return finite(a * b)
+    if operation == op.DIVIDE:
+        return finite(a / b)
+    if operation == op.ADD_SCALED:
+        return finite(maths.multiply_add(b, real, a))
+    if operation == op.MEAN:
+        return a * 0.5 + b * 0.5
+    if operation == op.MINIMUM:
+        return maths.minimum(a, b)
+    if operation == op.MAXIMUM:
+        return maths.maximum(a, b)
+    if operation == op.EQUAL:
+        return a == b
+    if operation == op.UNEQUAL:
+        return 1 - (a == b)
+    if operation == op.LESS:
+        return a < b
+    if operation == op.AT_MOST:
+        return a <= b
+    if operation == op.APPEND_BIT:
+        return a + a + (b > 0)
+    if operation == op.LOOK_UP:
+        return maths.bit_at(bits, a)
+    if operation == op.ABSOLUTE:
+        return maths.absolute(a)
+    if operation == op.SIN:
+        return maths.sin(a)
+    if operation == op.COS:
+        return maths.cos(a)
+    if operation == op.TANH:
+        return maths.tanh(a)
+    if operation == op.EXP:
+        return finite(maths.exp(a))
+    return maths.log(where(a > 0, a, 1))
