@@ -3,15 +3,43 @@
 import argparse
 import statistics
 from pathlib import Path
+from typing import NamedTuple
 
 from timing import compile_kernels, measure, print_header, print_row, run
 
 POPULATION, STEPS = 100, 32
 FITNESS = "POW[1.1,MULT[64,SUBTRACT[DM_AVE[correct],DM_AVE[incorrect]]]]"
-FITNESS_BY_AUGMENTATION = {"none": FITNESS, "R": f"MULT[{FITNESS},SUM[1,DIVIDE[DM_AVE[R],3]]]"}
+FITNESS_WITH_R = f"MULT[{FITNESS},SUM[1,DIVIDE[DM_AVE[R],3]]]"
 
 
-def mabe_seconds(program: Path, augment: str, seed: int, generations: int) -> float:
+class Row(NamedTuple):
+    """Our settings and MABE's, and the replicates in one of our commands."""
+
+    ours: str
+    theirs: dict[str, object]
+    replicates: int = 5
+
+
+def gates(ours: str, theirs: str) -> Row:
+    allowed = {"BRAIN_MARKOV_GATES_DETERMINISTIC-allow": 0, f"BRAIN_MARKOV_GATES_{theirs}-allow": 1}
+    return Row(f'brain.gates = "{ours}"', allowed)
+
+
+WITH_R = "deterministic-r"
+ROWS = {
+    "deterministic": Row("", {}, 10),
+    WITH_R: Row('objective.augment = "R"', {"OPTIMIZER_ROULETTE-optimizeValue": FITNESS_WITH_R}, 10),
+    "probabilistic": gates("probabilistic", "PROBABILISTIC"),
+    "gp": gates("gp", "GENETICPROGRAMING")._replace(replicates=10),
+    "ann": gates("ann", "ANN"),
+    "rnn": Row(
+        'brain = { kind = "rnn", layers = 10 }', {"BRAIN-brainType": "RNN", "BRAIN_RNN-hiddenLayerSizes": 10}
+    ),
+    "lstm": Row('brain = { kind = "lstm", hidden = 4 }', {"BRAIN-brainType": "LSTM"}),
+}
+
+
+def mabe_seconds(program: Path, row: Row, seed: int, generations: int) -> float:
     settings = {
         "GLOBAL-updates": generations,
         "GLOBAL-randomSeed": seed,
@@ -25,24 +53,19 @@ def mabe_seconds(program: Path, augment: str, seed: int, generations: int) -> fl
         "WORLD_BLOCKCATCH-startYMax": STEPS - 1,
         "BRAIN-brainType": "Markov",
         "OPTIMIZER-optimizer": "Roulette",
-        "OPTIMIZER_ROULETTE-optimizeValue": FITNESS_BY_AUGMENTATION[augment],
+        "OPTIMIZER_ROULETTE-optimizeValue": FITNESS,
         "ARCHIVIST-outputMethod": "LODwAP",
         "ARCHIVIST_LODWAP-terminateAfter": 0,
     }
-    arguments = [str(word) for pair in settings.items() for word in pair]
+    arguments = [str(word) for pair in (settings | row.theirs).items() for word in pair]
     return measure([str(program.resolve()), "-p", *arguments]).cpu_seconds
 
 
-def animat_seconds(augment: str, seed: int, generations: int, replicates: int) -> float:
-    return run(
-        f"""
-        seed = {seed}
-        replicates = {replicates}
-        task.steps = {STEPS}
-        search = {{ population = {POPULATION}, generations = {generations} }}
-        objective.augment = "{augment}"
-        """
-    ).cpu_seconds
+def animat_seconds(row: Row, seed: int, generations: int) -> float:
+    """For one replicate."""
+    search = f"search = {{ population = {POPULATION}, generations = {generations} }}"
+    study = f"seed = {seed}\nreplicates = {row.replicates}\ntask.steps = {STEPS}\n{search}\n{row.ours}"
+    return run(study).cpu_seconds / row.replicates
 
 
 def with_error(values: list[float], decimals: int) -> str:
@@ -56,23 +79,23 @@ def main() -> None:
     parser.add_argument("--mabe-r", type=Path, help="one that also gives each organism a column R")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--generations", type=int, default=1_000)
-    parser.add_argument("--replicates", type=int, default=10, help="in each of animat's commands")
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options = parser.parse_args()
 
-    compile_kernels()
     millions = POPULATION * (options.generations + 1) / 1e6
     print(f"CPU microseconds per offspring: mean ± standard error over {options.seeds} seeds.")
-    print_header("Augmentation", "Lean MABE", "animat", "Ratio")
-    for augment, program in (("none", options.mabe), ("R", options.mabe_r)):
+    print_header("Brain", "Lean MABE", "animat", "Ratio")
+    for name in options.rows:
+        row, program = ROWS[name], options.mabe_r if name == WITH_R else options.mabe
+        compile_kernels(row.ours)
         ours, theirs = [], []
         # In turns, so that a change in the machine's pace falls on both.
         for seed in range(1, options.seeds + 1):
-            seconds = animat_seconds(augment, seed, options.generations, options.replicates)
-            ours.append(seconds / millions / options.replicates)
+            ours.append(animat_seconds(row, seed, options.generations) / millions)
             if program:
-                theirs.append(mabe_seconds(program, augment, seed, options.generations) / millions)
+                theirs.append(mabe_seconds(program, row, seed, options.generations) / millions)
         peer, ratio = (with_error(theirs, 0), f"{sum(theirs) / sum(ours):.0f}x") if program else ("", "")
-        print_row(augment, peer, with_error(ours, 2), ratio)
+        print_row(name, peer, with_error(ours, 1), ratio)
 
 
 if __name__ == "__main__":

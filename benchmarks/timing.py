@@ -40,8 +40,8 @@ def run(experiment: str, workers: int = 1, environment: dict[str, str] | None = 
     return measure([*ANIMAT, "run", "study.toml", "--workers", str(workers)], experiment, environment)
 
 
-def compile_kernels() -> None:
-    run("search.generations = 1")
+def compile_kernels(settings: str = "") -> None:
+    run(f"replicates = 1\nsearch.generations = 1\n{settings}")
 
 
 def print_row(*cells: object) -> None:

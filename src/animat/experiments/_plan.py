@@ -173,7 +173,7 @@ class Plan:
         )
 
     def split_settings(self) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-        """By dotted key, the settings that agree wherever they apply, and each cell's others but the swept keys."""
+        """By dotted key, the settings that agree wherever they apply, and each cell's other unswept ones."""
         flat = [{".".join(key): value for key, value in leaves(cell.settings)} for cell in self.cells]
         keys = list(dict.fromkeys(key for settings in flat for key in settings))
         first = {key: next(own[key] for own in flat if key in own) for key in keys}

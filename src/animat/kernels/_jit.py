@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+import re
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -28,8 +29,16 @@ def jit(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """A part of kernels that is compiled into each of them, and cannot be called from Python."""
-    return cast(F, _kernel(function, no_cpython_wrapper=True, forceinline=True))
+    """A part of kernels that is compiled into each of them, and cannot be called from Python.
+
+    It can make no array, and so need not count references to those that it is given.
+    """
+    return cast(F, _kernel(function, no_cpython_wrapper=True, forceinline=True, _nrt=False))
+
+
+def apart(function: F) -> F:
+    """As `inline`, but left as a call, so that its loops have the CPU's registers to themselves."""
+    return cast(F, _kernel(function, no_cpython_wrapper=True, _nrt=False))
 
 
 def _kernel(function: Callable[..., Any], **options: bool) -> Any:
@@ -56,7 +65,7 @@ def cache_directory() -> Path | None:
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         source = path.read_bytes()
-        if path.parent.name == "kernels" or b"@jit" in source or b"@inline" in source:
+        if path.parent.name == "kernels" or re.search(rb"@(jit|inline|apart)", source):
             digest.update(source)
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("animat"))
     directory = root / f"{cpu_name()}-{digest.hexdigest()[:16]}"

@@ -21,7 +21,6 @@ class TileType(types.Type):  # type: ignore[misc]
         super().__init__(f"Tile({dtype})")
         self.dtype, self.lanes = dtype, 8 * TILE // dtype.bitwidth
         self.is_real = isinstance(dtype, types.Float)
-        self.suffix = f"v{self.lanes}{'f' if self.is_real else 'i'}{dtype.bitwidth}"
 
     @property
     def vector(self) -> Any:
@@ -79,6 +78,11 @@ def vector(context: Any, builder: Any, operand: Any, kind: TileType) -> Any:
 def spread(builder: Any, value: Any, kind: TileType) -> Any:
     first = builder.insert_element(ir.Constant(kind.of(value.type), None), value, INDEX(0))
     return builder.shuffle_vector(first, first, ir.Constant(kind.of(ir.IntType(32)), None))
+
+
+def suffix(vector: Any) -> str:
+    """How the name of one of LLVM's functions says that it is for this type."""
+    return f"v{vector.count}{vector.element.intrinsic_name}"
 
 
 def call(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from animat.kernels._jit import inline, jit
 from animat.kernels._ragged import Array
-from animat.kernels.tiles import REALS, TILE, Tile, full, load, nonzero, store, where
+from animat.kernels.tiles import REALS, TILE, load, load_bit, store
 
 
 def words_for(channels: int) -> int:
@@ -38,11 +38,9 @@ def _as_reals(words: Array, count: int) -> Array:
     reals = np.empty((count, words.shape[1], words.shape[2]), np.float32)
     plane = words.shape[1] * words.shape[2]
     for channel in range(count):
-        for lane in range(0, plane, TILE):
-            on = nonzero(load(words, channel // 8 * plane + lane, plane - lane) & 1 << channel % 8)
-            for part in range(0, min(TILE, plane - lane), REALS):
-                ones = where(on >> np.uint64(part), full(np.float32(1)), 0)
-                store(reals, channel * plane + lane + part, plane - lane - part, ones)
+        for lane in range(0, plane, REALS):
+            bits = load_bit(words, channel // 8 * plane + lane, plane - lane, channel % 8)
+            store(reals, channel * plane + lane, plane - lane, bits)
     return reals
 
 
@@ -51,22 +49,28 @@ def _as_words(reals: Array) -> Array:
     count, agents, cases = reals.shape
     plane = agents * cases
     words = np.empty(((count + 7) // 8, agents, cases), np.uint8)
+    zeros = np.zeros(8, np.float32)
     for word in range(len(words)):
-        for lane in range(0, plane, TILE):
-            bits = full(0)
-            for channel in range(8 * word, min(8 * word + 8, count)):
-                bits = bits | above(reals, channel * plane + lane, plane - lane, 0.0, 1 << channel % 8)
-            store(words, word * plane + lane, plane - lane, bits)
+        pack_above(
+            words, word * plane, reals, 8 * word * plane, plane, plane, zeros, min(8, count - 8 * word)
+        )
     return words
 
 
 @inline
-def above(reals: Array, start: int, count: int, cut: float, bit: int) -> Tile:
-    """A tile of bytes for up to 64 floats from a flat index: `bit` where the float is above the cut."""
-    on, lanes = np.uint64(0), TILE // reals.itemsize
-    for part in range(0, min(TILE, count), lanes):
-        on |= nonzero(load(reals, start + part, count - part) > cut) << np.uint64(part)
-    return where(on, full(bit), 0)
+def pack_above(
+    words: Array, to: int, reals: Array, start: int, count: int, plane: int, cuts: Array, channels: int
+) -> None:
+    """Write `count` words for up to eight channels that lie a `plane` apart: is each float above its cut?"""
+    for lane in range(0, count, TILE // reals.itemsize):
+        word = load(reals, start + lane + (channels - 1) * plane, count - lane) > cuts[channels - 1]
+        for channel in range(channels - 2, -1, -1):
+            word = (
+                word
+                + word
+                + (load(reals, start + lane + channel * plane, count - lane) > cuts[np.uint64(channel)])
+            )
+        store(words, to + lane, count - lane, word)
 
 
 @inline

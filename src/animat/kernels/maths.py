@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import types
 
 from animat.kernels._jit import inline
-from animat.kernels._lowering import INDEX, call, first_tile, primitive, scalar, spread, vector
+from animat.kernels._lowering import INDEX, call, first_tile, primitive, scalar, spread, suffix, vector
 from animat.kernels.tiles import Tile, where
 
 _WORD = ir.IntType(32)
@@ -30,7 +30,7 @@ _TANH_BELOW = 7.80465342e-07, 0.000329102516, 0.0258901758, 0.46717295, 1.0
 def _intrinsic(context: Any, builder: Any, name: str, *operands: Any) -> Any:
     kind = first_tile(*(operand[0] for operand in operands))
     tiles = (vector(context, builder, operand, kind) for operand in operands)
-    return call(builder, f"llvm.{name}.{kind.suffix}", kind.vector, *tiles)
+    return call(builder, f"llvm.{name}.{suffix(kind.vector)}", kind.vector, *tiles)
 
 
 @primitive(first_tile)
@@ -76,15 +76,29 @@ def _exponent(context: Any, builder: Any, tile: Any) -> Any:
     return builder.sitofp(builder.sub(biased, spread(builder, _WORD(_EXPONENT_BIAS), kind)), kind.vector)
 
 
+def _halves(builder: Any, values: Any) -> list[Any]:
+    lanes = values.type.count // 2
+    picks = (ir.Constant(ir.VectorType(_WORD, lanes), [*range(first, first + lanes)]) for first in (0, lanes))
+    return [builder.shuffle_vector(values, values, pick) for pick in picks]
+
+
+@primitive(lambda *_: types.int32)
+def count_at_most(context: Any, builder: Any, tile: Any, limit: Any) -> Any:
+    """How many lanes are at most a number. Half by half, as joining two registers' answers is slow."""
+    counts = []
+    for half in zip(
+        *(_halves(builder, vector(context, builder, side, tile[0])) for side in (tile, limit)), strict=True
+    ):
+        lanes = builder.bitcast(builder.fcmp_ordered("<=", *half), ir.IntType(tile[0].lanes // 2))
+        counts.append(builder.ctpop(builder.zext(lanes, _WORD)))
+    return builder.add(*counts)
+
+
 def _across_lanes(combine: Any) -> Any:
     def emit(context: Any, builder: Any, tile: Any) -> Any:
-        values, lanes = tile[1], tile[0].lanes
-        while lanes := lanes // 2:
-            halves = (
-                ir.Constant(ir.VectorType(_WORD, lanes), [*range(first, first + lanes)])
-                for first in (0, lanes)
-            )
-            values = combine(builder, *(builder.shuffle_vector(values, values, half) for half in halves))
+        values = tile[1]
+        while values.type.count > 1:
+            values = combine(builder, *_halves(builder, values))
         return builder.extract_element(values, INDEX(0))
 
     return primitive(lambda tile: tile.dtype)(emit)

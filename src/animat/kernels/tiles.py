@@ -25,6 +25,8 @@ from animat.kernels._lowering import (
     first_tile,
     primitive,
     scalar,
+    spread,
+    suffix,
     vector,
 )
 
@@ -49,17 +51,32 @@ def _address(context: Any, builder: Any, array: Any, start: Any, count: Any) -> 
     return builder.gep(fields.data, [offset])
 
 
-def _span(context: Any, builder: Any, array: Any, start: Any, count: Any) -> tuple[Any, Any, Any]:
-    """A tile's address, whether all of its lanes are wanted, and which are."""
-    kind, wanted = TileType(array[0].dtype), scalar(context, builder, count)
+def _span(context: Any, builder: Any, array: Any, start: Any, count: Any, kind: TileType) -> tuple[Any, ...]:
+    """The address of an item for each lane of a tile, their type, whether all are wanted, and which are."""
+    wanted, items = scalar(context, builder, count), kind.of(context.get_data_type(array[0].dtype))
     whole = builder.icmp_signed(">=", wanted, INDEX(kind.lanes))
     address = _address(context, builder, array, start, builder.select(whole, INDEX(kind.lanes), wanted))
-    lanes = _lanes_of(builder, builder.sub(builder.shl(INDEX(1), wanted), INDEX(1)), kind)
-    return builder.bitcast(address, kind.vector.as_pointer()), whole, lanes
+    # A comparison, as only CPUs with mask registers can cheaply spread the bits of a word over lanes.
+    numbers = ir.Constant(kind.of(ir.IntType(kind.dtype.bitwidth)), list(range(kind.lanes)))
+    limits = spread(builder, builder.trunc(wanted, numbers.type.element), kind)
+    return (
+        builder.bitcast(address, items.as_pointer()),
+        items,
+        whole,
+        builder.icmp_signed("<", numbers, limits),
+    )
 
 
-def _lanes_of(builder: Any, word: Any, kind: TileType) -> Any:
-    return builder.bitcast(builder.trunc(word, ir.IntType(kind.lanes)), kind.of(ir.IntType(1)))
+def _load(context: Any, builder: Any, array: Any, start: Any, count: Any, kind: TileType) -> Any:
+    address, items, whole, lanes = _span(context, builder, array, start, count, kind)
+    loaded = cgutils.alloca_once(builder, items)
+    with builder.if_else(whole, likely=True) as (all_lanes, some_lanes):
+        with all_lanes:
+            builder.store(builder.load(address, align=1), loaded)
+        with some_lanes:
+            arguments = address, cgutils.int32_t(1), lanes, ir.Constant(items, None)
+            builder.store(call(builder, f"llvm.masked.load.{suffix(items)}.p0", items, *arguments), loaded)
+    return builder.load(loaded)
 
 
 def _compare(builder: Any, kind: TileType, symbol: str, left: Any, right: Any) -> Any:
@@ -73,30 +90,31 @@ def _set_lanes(builder: Any, tile: Any) -> Any:
 @primitive(lambda array, *_: TileType(array.dtype))
 def load(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
     """`load(array, start, count)`: up to `count` items from a flat index, then zeros."""
-    kind = TileType(array[0].dtype)
-    address, whole, lanes = _span(context, builder, array, start, count)
-    loaded = cgutils.alloca_once(builder, kind.vector)
-    with builder.if_else(whole, likely=True) as (all_lanes, some_lanes):
-        with all_lanes:
-            builder.store(builder.load(address, align=1), loaded)
-        with some_lanes:
-            arguments = address, cgutils.int32_t(1), lanes, ir.Constant(kind.vector, None)
-            builder.store(
-                call(builder, f"llvm.masked.load.{kind.suffix}.p0", kind.vector, *arguments), loaded
-            )
-    return builder.load(loaded)
+    return _load(context, builder, array, start, count, TileType(array[0].dtype))
 
 
-@primitive(lambda array, start, count, tile: types.void if tile == TileType(array.dtype) else None)
+@primitive(lambda *_: TileType(types.float32))
+def load_bit(context: Any, builder: Any, words: Any, start: Any, count: Any, bit: Any) -> Any:
+    """`load_bit(words, start, count, bit)`: one bit of up to 16 bytes, as floats of 1 or 0."""
+    kind = TileType(types.float32)
+    wide = builder.zext(_load(context, builder, words, start, count, kind), kind.of(cgutils.int32_t))
+    shifted = builder.lshr(wide, spread(builder, scalar(context, builder, bit, types.int32), kind))
+    return builder.sitofp(builder.and_(shifted, spread(builder, cgutils.int32_t(1), kind)), kind.vector)
+
+
+@primitive(lambda array, start, count, tile: types.void if array.dtype in (tile.dtype, types.uint8) else None)
 def store(context: Any, builder: Any, array: Any, start: Any, count: Any, tile: Any) -> None:
-    """`store(array, start, count, tile)`: write up to `count` lanes at a flat index."""
-    address, whole, lanes = _span(context, builder, array, start, count)
+    """`store(array, start, count, tile)`: write up to `count` lanes at a flat index; floats also as bytes."""
+    address, items, whole, lanes = _span(context, builder, array, start, count, tile[0])
+    values = tile[1]
+    if values.type != items:
+        values = builder.trunc(builder.fptosi(values, tile[0].of(cgutils.int32_t)), items)
     with builder.if_else(whole, likely=True) as (all_lanes, some_lanes):
         with all_lanes:
-            builder.store(tile[1], address, align=1)
+            builder.store(values, address, align=1)
         with some_lanes:
-            arguments = tile[1], address, cgutils.int32_t(1), lanes
-            call(builder, f"llvm.masked.store.{tile[0].suffix}.p0", ir.VoidType(), *arguments)
+            arguments = values, address, cgutils.int32_t(1), lanes
+            call(builder, f"llvm.masked.store.{suffix(items)}.p0", ir.VoidType(), *arguments)
 
 
 def _holding(number: Any) -> TileType:
@@ -109,15 +127,11 @@ def full(context: Any, builder: Any, number: Any) -> Any:
     return vector(context, builder, number, _holding(number[0]))
 
 
-@primitive(lambda condition, chosen, otherwise: first_tile(chosen, otherwise, condition))
+@primitive(first_tile)
 def where(context: Any, builder: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
-    """`where(condition, chosen, otherwise)`, as in NumPy. The condition may be a word, with a bit a lane."""
-    kind = first_tile(chosen[0], otherwise[0], condition[0])
-    if isinstance(condition[0], TileType):
-        lanes = _set_lanes(builder, condition)
-    else:
-        lanes = _lanes_of(builder, scalar(context, builder, condition), kind)
-    return builder.select(lanes, *(vector(context, builder, side, kind) for side in (chosen, otherwise)))
+    """`where(condition, chosen, otherwise)`, as in NumPy."""
+    sides = (vector(context, builder, side, condition[0]) for side in (chosen, otherwise))
+    return builder.select(_set_lanes(builder, condition), *sides)
 
 
 @primitive(lambda _: types.uint64)
@@ -130,12 +144,6 @@ def nonzero(context: Any, builder: Any, tile: Any) -> Any:
 def lowest_bit(context: Any, builder: Any, word: Any) -> Any:
     """`lowest_bit(word)`: the position of the lowest bit that is set."""
     return builder.cttz(scalar(context, builder, word), cgutils.false_bit)
-
-
-@primitive(lambda _: types.int64)
-def bit_count(context: Any, builder: Any, word: Any) -> Any:
-    """`bit_count(word)`: how many bits are set."""
-    return builder.ctpop(scalar(context, builder, word))
 
 
 @primitive(lambda *_: types.void)

@@ -8,14 +8,15 @@ import math
 
 import numpy as np
 
-from animat.kernels import Array, inline, jit
-from animat.kernels.channels import above, copy_lanes
+from animat.kernels import Array, apart, inline, jit
+from animat.kernels.channels import copy_lanes, pack_above
 from animat.kernels.maths import largest, maximum, minimum, smallest, total
-from animat.kernels.tiles import TILE, full, load, store, where
+from animat.kernels.tiles import TILE, full, load, where
 
 # A bracket whose ends differ by more than this factor is halved in its logarithm.
 _WIDE = 256.0
 _TINY = 1e-37
+_LARGEST = np.array([np.finfo(np.float32).max, np.finfo(np.float64).max])
 
 
 @jit
@@ -27,7 +28,7 @@ def cut_at_medians(values: Array, alive: Array, planes: Array, first_plane: int)
     """
     steps, nodes, agents, cases = values.shape
     plane = agents * cases
-    samples = np.empty(steps * cases + TILE, values.dtype)
+    samples, cuts = np.empty(steps * cases + TILE, values.dtype), np.empty(8, values.dtype)
     for agent in range(agents):
         for node in range(nodes):
             count = 0
@@ -39,45 +40,52 @@ def cut_at_medians(values: Array, alive: Array, planes: Array, first_plane: int)
                 else:
                     copy_lanes(samples, count, values, (step * nodes + node) * plane + agent * cases, cases)
                     count += cases
-            cut = _even_cut(samples, count)
+            cuts[node % 8] = _even_cut(samples, count)
+            if node % 8 < 7 and node < nodes - 1:
+                continue
             for step in range(steps):
-                source = (step * nodes + node) * plane + agent * cases
+                source = (step * nodes + node // 8 * 8) * plane + agent * cases
                 target = (step * planes.shape[1] + first_plane + node // 8) * plane + agent * cases
-                for case in range(0, cases, TILE):
-                    bits = above(values, source + case, cases - case, cut, 1 << node % 8)
-                    if node % 8:
-                        bits = bits | load(planes, target + case, cases - case)
-                    store(planes, target + case, cases - case, bits)
+                pack_above(planes, target, values, source, cases, plane, cuts, node % 8 + 1)
+
+
+@apart
+def _even_cut(samples: Array, count: int) -> float:
+    """The top of the lower side. Counting against a guess needs no branch, unlike sorting."""
+    lanes = TILE // samples.itemsize
+    for first in range(count, count + 2 * lanes):
+        samples[first] = math.inf
+    # The median lies from `low` to `high`. `under` samples are at most `before`, and `up_to` at most `high`.
+    before, under, up_to = -math.inf, 0, count
+    low, high = _ends(samples, count, before, _LARGEST[samples.itemsize // 8])
+    while low < high and 2 * up_to > count + 1:
+        guess = _between(low, high, samples)
+        some = others = full(samples[0]) * 0
+        for first in range(0, count, 2 * lanes):
+            some = some + (load(samples, first, lanes) <= guess)
+            others = others + (load(samples, first + lanes, lanes) <= guess)
+        lower = int(total(some + others))
+        stalled = lower in (under, up_to)
+        if 2 * lower >= count:
+            high, up_to = guess, lower
+        else:
+            before, low, under = guess, guess, lower
+        if stalled:
+            low, high = _ends(samples, count, before, high)
+    return high if 2 * up_to - count <= count - 2 * under else before
 
 
 @inline
-def _even_cut(samples: Array, count: int) -> float:
-    """The highest value of the lower side. Counting against a guess needs no branch, unlike sorting."""
+def _ends(samples: Array, count: int, above: float, top: float) -> tuple[float, float]:
+    """The smallest sample that is above one bound, and the largest that is at most the other."""
     lanes = TILE // samples.itemsize
-    lows = highs = full(samples[0])
-    store(samples, count, lanes, lows)
+    lows = full(samples[count])
+    highs = 0 - lows
     for first in range(0, count, lanes):
         tile = load(samples, first, lanes)
-        lows, highs = minimum(tile, lows), maximum(tile, highs)
-    store(samples, count, lanes, lows + math.inf)
-
-    # The median lies from `low` to `high`. `under` samples are below that, the highest being `before`.
-    low, high, under, up_to = smallest(lows), largest(highs), 0, count
-    before = high
-    while low < high and 2 * up_to > count + 1:
-        guess, counts = _between(low, high, samples), lows - lows
-        lower, upper = full(low), full(high)
-        for first in range(0, count, lanes):
-            tile = load(samples, first, lanes)
-            is_lower = tile <= guess
-            counts = counts + is_lower
-            lower = maximum(where(is_lower, tile, low), lower)
-            upper = minimum(where(is_lower, high, tile), upper)
-        if 2 * total(counts) >= count:
-            high, up_to = largest(lower), int(total(counts))
-        else:
-            low, under, before = smallest(upper), int(total(counts)), largest(lower)
-    return float(high if 2 * up_to - count <= count - 2 * under else before)
+        lows = minimum(where(tile > above, tile, math.inf), lows)
+        highs = maximum(where(tile <= top, tile, -math.inf), highs)
+    return np.float64(smallest(lows)), np.float64(largest(highs))
 
 
 @inline

@@ -114,20 +114,14 @@ def _step(
                 elif operation == op.KEEP:
                     copy_lanes(written, constant * plane + lane, values, first, lanes)
                 else:
-                    key, size = draw(draw(keys[agent], step), result), constant * op.COLUMNS
+                    key, size = draw(draw(draw(keys[agent], step), result), case), constant * op.COLUMNS
                     if operation == op.CHOOSE:
-                        for part in range(lanes):
-                            row = word + REALS * np.int32(values[np.uint64(first + part)])
-                            values[np.uint64(result + part)] = choose(reals, row, key, case + part)
+                        choose(reals, word, values, first, result, lanes, key)
                     else:
-                        for part in range(lanes):
-                            own = table + (case + part) * size
-                            if step == 0:
-                                copy_lanes(learned, own, reals, word, size)
-                            row, feedback = int(values[first + part]), int(values[second + part])
-                            values[result + part] = learn_and_choose(
-                                learned, own, size, row, feedback, draw(key, case + part)
-                            )
+                        own = table + case * size
+                        for part in range(lanes * (step == 0)):
+                            copy_lanes(learned, own + part * size, reals, word, size)
+                        learn_and_choose(learned, own, size, values, first, second, result, lanes, key)
                         table += cases * size
                     word += size
                 result += _SPAN
