@@ -21,12 +21,22 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session")
-def golden():
+def mabe():
+    """Reads one file of MABE's outputs."""
+
+    def read(name):
+        path = SHARED_DATA / "mabe" / f"{name}.jsonl"
+        if not path.exists():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"MABE's outputs are not at {path}")
+        return [json.loads(line) for line in path.read_text().splitlines()]
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def golden(mabe):
     """What MABE gave for 40 Markov Brains on block catching."""
-    path = SHARED_DATA / "mabe" / "deterministic.jsonl"
-    if not path.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"MABE's outputs are not at {path}")
-    lines = [json.loads(line) for line in path.read_text().splitlines()]
+    lines = mabe("deterministic")
     assert len(lines) == 40
     return lines
 

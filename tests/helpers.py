@@ -4,6 +4,7 @@ import sys
 from polars.testing import assert_frame_equal
 
 import animat
+from animat.evolution import Record
 
 ANIMAT = [sys.executable, "-m", "animat"]
 
@@ -24,8 +25,9 @@ def assert_same_results(first, second):
     assert_frame_equal(first.runs.drop("cpu_seconds"), second.runs.drop("cpu_seconds"), check_exact=True)
     assert_frame_equal(first.lineage, second.lineage, check_exact=True)
     assert_frame_equal(first.generations, second.generations, check_exact=True)
+    assert_frame_equal(first.tests, second.tests, check_exact=True)
     cell = first.plan.cells[-1]
-    every = cell.setup.record.genome_interval
+    every = Record(**cell.settings["record"]).genome_interval
     choices = [
         {"generation": g} for g in range(0, cell.generations, every * max(1, cell.generations // every // 7))
     ]

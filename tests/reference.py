@@ -21,6 +21,17 @@ def information(world, memory, sensors):
     )
 
 
+def bits(samples, rule):
+    """Samples by variables, cut at zero or at each variable's median."""
+    if rule == "sign" or samples.dtype == np.uint8:
+        return (samples > 0).astype(int).tolist()
+    columns = []
+    for values in samples.T.astype(float):
+        sides = values > np.median(values), values >= np.median(values)
+        columns.append(min(sides, key=lambda side: abs(2 * side.sum() - len(side))))
+    return np.transpose(columns).astype(int).tolist()
+
+
 def node_concept_matrix(world, memory, sensors):
     return [
         [

@@ -23,14 +23,14 @@ EXAMPLE = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    names = {}
+    names = {"__name__": "__main__"}
     for language, code in EXAMPLE.findall(page.read_text()):
+        if file := re.match(r"# (\S+\.(toml|py))\n", code):
+            Path(file[1]).write_text(code)
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
         elif language == "toml":
             animat.Experiment(**tomllib.loads(code))
-            if file := re.match(r"# (\S+\.toml)\n", code):
-                Path(file[1]).write_text(code)
         else:
             # Installing, and the quickstart at its full length, are left to .ci/run.
             for line in re.findall(r"^animat .*", code, re.MULTILINE):

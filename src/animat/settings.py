@@ -1,6 +1,5 @@
 """The base of every group of settings. Files, the Python API and the reference all come from these."""
 
-import inspect
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     PlainSerializer,
     ValidationError,
     ValidationInfo,
@@ -20,7 +20,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from animat import own_code
-from animat.errors import InputError, OwnCodeError, SettingsError, suggest
+from animat.errors import InputError, SettingsError, suggest
 
 T = TypeVar("T")
 
@@ -76,19 +76,13 @@ class Component(Settings):
         ignored_types=(int, float, str, tuple, list, dict, range, type(None), np.ndarray)
     )
 
-    kind: str = ""
+    kind: str = Field("", repr=False)
 
     @classmethod
     def __pydantic_init_subclass__(cls, **keywords: Any) -> None:
-        if not own_code.is_own(cls):
-            return
-        for name in (vars(cls).keys() - inspect.get_annotations(cls).keys()) & cls.model_fields.keys():
-            raise OwnCodeError(
-                f"{cls.__name__}.{name}: this is the name of a setting. To change its default, give it a "
-                f"type, as in `{name}: {type(vars(cls)[name]).__name__} = ...`; otherwise rename it."
-            )
-        cls.model_rebuild()  # Now, while the names in the user's file can be found.
-        own_code.remember(cls)
+        if own_code.is_own(cls):
+            cls.model_rebuild()  # Now, while the names in the user's file can be found.
+            own_code.remember(cls)
 
     @field_serializer("kind")
     def _name_kind(self, kind: str) -> str:
@@ -200,7 +194,7 @@ def _expected(annotation: Any) -> str:
 
 
 def _explain(model: type[Settings], error: ErrorDetails) -> SettingsError:
-    key = tuple(part for part in error["loc"] if isinstance(part, str))
+    key = tuple(map(str, error["loc"][:1]))  # What follows is a position, or one of several types.
     cause = error.get("ctx", {}).get("error")
     given = as_toml(error["input"])
     if isinstance(cause, SettingsError):

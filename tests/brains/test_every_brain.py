@@ -1,67 +1,79 @@
-"""What holds for every brain. Registering a kind enrols it."""
+"""What holds for every brain."""
 
 import numpy as np
 import pytest
+from families import BRAINS, behaviour, founders, keys
+from reference_brains import genome_with
 
 from animat import brains
-from animat.kernels import pack, unpack
-from animat.kernels.streams import Purpose, stream_keys
+from animat.genomes import Genomes
+from animat.kernels import convert, pack
 
 SENSORS, ACTIONS, AGENTS, CASES = 5, 3, 12, 70
 INPUTS = np.random.default_rng(0).integers(0, 2, (10, SENSORS, AGENTS, CASES))
 
 
-@pytest.fixture(params=brains.KINDS.values(), ids=brains.KINDS)
+@pytest.fixture(params=BRAINS.values(), ids=BRAINS)
 def brain(request):
-    return request.param()
+    return request.param
 
 
 @pytest.fixture
 def genomes(brain):
-    encoding = brain.encoding(SENSORS, ACTIONS)
-    keys = stream_keys(np.array([1, 2]), Purpose.BIRTH, np.arange(AGENTS)).reshape(2, -1)
-    return encoding.mutate(encoding.random(keys[0]), np.arange(AGENTS), keys[1])
-
-
-def behaviour(brain, networks, inputs=INPUTS):
-    """`[step, channel, agent, case]`, the actions and then the memory."""
-    activity = networks.start(inputs.shape[-1])
-    return np.array(
-        [
-            [*unpack(activity.step(pack(sensors)), ACTIONS), *unpack(activity.memory, brain.memory_nodes)]
-            for sensors in inputs
-        ]
-    )
+    first = founders(brain, SENSORS, ACTIONS, AGENTS)
+    return brain.encoding(SENSORS, ACTIONS).mutate(first, np.arange(AGENTS), keys(AGENTS, seed=2))
 
 
 def test_a_restarted_network_equals_a_newly_decoded_one(brain, genomes):
     used = brain.decode(genomes, SENSORS, ACTIONS)
-    first = behaviour(brain, used)
-    assert first.std() > 0
-    assert (behaviour(brain, used) == first).all()
-    assert (behaviour(brain, brain.decode(genomes, SENSORS, ACTIONS)) == first).all()
+    first = behaviour(brain, used, ACTIONS, INPUTS)
+    assert np.ptp(first) > 0
+    assert (behaviour(brain, used, ACTIONS, INPUTS) == first).all()
+    assert (behaviour(brain, brain.decode(genomes, SENSORS, ACTIONS), ACTIONS, INPUTS) == first).all()
 
 
 def test_an_agent_does_the_same_alone_and_in_a_batch(brain, genomes):
     networks = brain.decode(genomes, SENSORS, ACTIONS)
-    together = behaviour(brain, networks)
+    together = behaviour(brain, networks, ACTIONS, INPUTS)
     for agent in range(AGENTS):
-        chosen, case = np.array([agent]), 6 * agent
+        chosen = np.array([agent])
         for alone in (networks.take(chosen), brain.decode(genomes.take(chosen), SENSORS, ACTIONS)):
-            inputs = INPUTS[:, :, agent, case, None, None]
-            assert (behaviour(brain, alone, inputs)[..., 0, 0] == together[..., agent, case]).all()
+            done = behaviour(brain, alone, ACTIONS, INPUTS[:, :, chosen], keys(AGENTS)[chosen])
+            assert (done == together[:, :, chosen]).all()
 
 
-def test_equal_signatures_mean_equal_behaviour(brain, genomes):
-    keys = stream_keys(np.array([3]), Purpose.BIRTH, np.arange(600))
-    mutants = brain.encoding(SENSORS, ACTIONS).mutate(genomes, np.arange(600) % AGENTS, keys)
-    networks = brain.decode(mutants, SENSORS, ACTIONS)
-    done = behaviour(brain, networks, INPUTS[:, :, :1].repeat(600, axis=2))
+def test_only_running_agents_are_updated(brain, genomes):
+    networks, running = brain.decode(genomes, SENSORS, ACTIONS), np.array([1, 4, 5, 11])
+    activity = networks.start(CASES, keys(AGENTS))
+    for sensed in INPUTS:
+        activity.step(convert(pack(sensed), SENSORS, brain.real), running)
+    memory = convert(activity.memory, brain.hidden, True)
+    assert (memory[:, running] == behaviour(brain, networks, ACTIONS, INPUTS)[-1, ACTIONS:][:, running]).all()
+    assert not np.delete(memory, running, axis=1).any()
+
+
+def test_equal_signatures_mean_equal_behaviour_and_only_chance_uses_the_key(brain, genomes):
+    mutants = brain.encoding(SENSORS, ACTIONS).mutate(genomes, np.arange(600) % AGENTS, keys(600, seed=3))
+    networks, inputs = brain.decode(mutants, SENSORS, ACTIONS), INPUTS[:, :, :1].repeat(600, axis=2)
+    done = behaviour(brain, networks, ACTIONS, inputs, np.zeros(600, np.uint64))
     first_with = {}
     for agent in range(600):
         twin = first_with.setdefault(networks.signatures[agent].tobytes(), agent)
         assert (done[:, :, agent] == done[:, :, twin]).all()
+    assert len(first_with) < 600
+    changed = (behaviour(brain, networks, ACTIONS, inputs) != done).any(axis=(0, 1, 3))
+    assert (changed == (False if networks.chance is None else networks.chance)).all()
+
+
+def test_any_genome_gives_finite_values(brain):
+    rng = np.random.default_rng(0)
+    crowded = [genome_with(rng, 3_000, [42, 43, 46, 56, 57, 58] * 60) for _ in range(AGENTS - 5)]
+    odd = [
+        np.array(sites, np.uint8) for sites in ([42], [0] * 99, [255] * 99, [46, 209] * 200, [42, 213] * 200)
+    ]
+    networks = brain.decode(Genomes.of(crowded + odd), SENSORS, ACTIONS)
+    assert np.isfinite(behaviour(brain, networks, ACTIONS, np.tile(INPUTS[..., :3], (15, 1, 1, 1)))).all()
 
 
 def test_settings_survive_being_stored(brain):
-    assert type(brain)(**brain.model_dump(mode="json")) == brain
+    assert brains.FAMILY.build(brain.model_dump(mode="json")).model_dump() == brain.model_dump()

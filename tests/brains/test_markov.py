@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import reference
+from families import keys
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from animat.kernels import pack, unpack
 
 def assert_matches_reference(brain, genomes, sensors, actions, cases, rng):
     networks = brain.decode(Genomes.of(genomes), sensors, actions)
-    activity = networks.start(cases)
+    activity = networks.start(cases, keys(len(genomes)))
     checked = {(agent, case) for agent in range(len(genomes)) for case in (0, cases // 2, cases - 1)}
     plain = {
         (agent, case): reference.Markov(brain, genomes[agent], sensors, actions) for agent, case in checked
@@ -21,7 +22,10 @@ def assert_matches_reference(brain, genomes, sensors, actions, cases, rng):
     ]
     for _ in range(8):
         sensed = rng.integers(0, 2, (sensors, len(genomes), cases))
-        acted, memory = unpack(activity.step(pack(sensed)), actions), unpack(activity.memory, brain.hidden)
+        acted, memory = (
+            unpack(activity.step(pack(sensed), np.arange(len(genomes))), actions),
+            unpack(activity.memory, brain.hidden),
+        )
         for (agent, case), network in plain.items():
             assert network.step(sensed[:, agent, case]) == (
                 acted[:, agent, case].tolist(),
@@ -68,8 +72,8 @@ def test_genomes_that_are_tiny_or_all_codons():
 def test_every_hidden_node_can_be_written():
     rng = np.random.default_rng(0)
     genomes = Genomes.of([reference.markov_genome(rng, 5_000, 60) for _ in range(200)])
-    activity = Markov(hidden=400).decode(genomes, 4, 2).start(1)
-    activity.step(np.zeros((1, 200, 1), np.uint8))
+    activity = Markov(hidden=400).decode(genomes, 4, 2).start(1, keys(200))
+    activity.step(np.zeros((1, 200, 1), np.uint8), np.arange(200))
     assert unpack(activity.memory, 400).any(axis=(1, 2)).all()
 
 

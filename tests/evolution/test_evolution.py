@@ -9,7 +9,7 @@ from helpers import run
 from polars.testing import assert_frame_equal
 
 import animat
-from animat.evolution import _window
+from animat.evolution import Setup, _window
 from animat.search import _pedigree
 
 SMALL = {"width": 8, "gap": 0, "catch": 1, "avoid": 3, "steps": 12}
@@ -47,7 +47,7 @@ def test_tables_match_a_plain_run(tmp_path, monkeypatch, augment, population):
         objective={"augment": augment},
     )
     row = results.runs.row(1, named=True)
-    generations = plain_run(results.plan.cells[0].setup, row["seed"])
+    generations = plain_run(Setup(**results.plan.cells[0].settings), row["seed"])
 
     line = [max(generations[-1], key=lambda agent: agent.fitness)]
     while line[0].parent:
@@ -90,7 +90,9 @@ def test_solved_at_counts_evaluations_up_to_the_first_solver(tmp_path, monkeypat
     results = run(tmp_path, replicates=8, search={"generations": 15, "population": 10})
     expected = []
     for seed in results.runs["seed"]:
-        agents = [agent for agents in plain_run(results.plan.cells[0].setup, seed) for agent in agents]
+        agents = [
+            agent for agents in plain_run(Setup(**results.plan.cells[0].settings), seed) for agent in agents
+        ]
         expected.append(next((count for count, agent in enumerate(agents, 1) if agent.score >= 0.52), None))
     assert results.runs["solved_at"].to_list() == expected
     assert 0 < expected.count(None) < 8
@@ -124,7 +126,9 @@ def test_scores_rise_and_augmentation_raises_r(tmp_path):
 
 def test_a_score_that_is_not_a_number_stops_the_run_and_names_the_agent(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        animat.tasks.Task, "merit", lambda self, scores: np.where(np.arange(len(scores)) == 3, np.nan, 0)
+        animat.tasks.Task,
+        "merit",
+        lambda self, scores, cases: np.where(np.arange(scores.shape[1]) == 3, np.nan, 0),
     )
     with pytest.raises(animat.AnimatError, match="Agent 3 of generation 0"):
         run(tmp_path, replicates=1)

@@ -42,7 +42,7 @@ def contents(plan):
 
 def test_conditions_are_crossed_with_the_sweep(read):
     cells = [
-        (c.condition, c.setup.task.gap, c.setup.objective.augment, c.setup.task.catch)
+        (c.condition, c.built.setup.task.gap, c.built.setup.objective.augment, c.built.setup.task.catch)
         for c in read(CLEAN).cells
     ]
     assert cells == [
@@ -55,8 +55,14 @@ def test_conditions_are_crossed_with_the_sweep(read):
 def test_an_empty_file_is_the_dissertations_setup(read):
     (cell,) = read("").cells
     assert cell.condition == "default"
-    assert cell.setup.task == BlockCatching(catch=2, avoid=4, gap=2, steps=34, width=16, position="side")
-    assert (cell.setup.search.population, cell.setup.brain.hidden, cell.setup.r_max) == (100, 8, 3)
+    assert cell.built.setup.task == BlockCatching(
+        catch=2, avoid=4, gap=2, steps=34, width=16, position="side"
+    )
+    assert (cell.built.setup.search.population, cell.built.setup.brain.hidden, cell.built.setup.r_max) == (
+        100,
+        8,
+        3,
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,7 +101,7 @@ def test_a_component_in_a_condition_replaces_the_whole_table():
     plan = Experiment(
         task={"avoid": 5}, conditions={"a": {"task": BlockCatching(catch=1)}}, sweep={"task.gap": [3]}
     ).plan
-    assert plan.cells[0].setup.task == BlockCatching(catch=1, gap=3)
+    assert plan.cells[0].built.setup.task == BlockCatching(catch=1, gap=3)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +113,9 @@ def test_a_component_in_a_condition_replaces_the_whole_table():
     ],
 )
 def test_named_groups_pair_values(read, sweep):
-    cells = [(cell.point, cell.setup.task.catch, cell.setup.task.avoid) for cell in read(sweep).cells]
+    cells = [
+        (cell.point, cell.built.setup.task.catch, cell.built.setup.task.avoid) for cell in read(sweep).cells
+    ]
     assert cells == [({"blocks": "2v4"}, (2,), (4,)), ({"blocks": "4v6"}, (4,), (6,))]
 
 
@@ -124,8 +132,12 @@ def test_overrides_act_like_edits_to_the_file(read):
         "sweep.task.gap=[1]",
     )
     control, _ = read(CLEAN, *overrides, "conditions.control.brain.wrap_genes=false").cells
-    assert (control.generations, control.setup.task.position, control.point) == (5, "over", {"task.gap": 1})
-    assert not control.setup.brain.wrap_genes
+    assert (control.generations, control.built.setup.task.position, control.point) == (
+        5,
+        "over",
+        {"task.gap": 1},
+    )
+    assert not control.built.setup.brain.wrap_genes
 
 
 def test_seeds_differ_between_runs_and_do_not_move_when_the_experiment_grows(read):
@@ -160,7 +172,10 @@ def test_seeds_differ_between_runs_and_do_not_move_when_the_experiment_grows(rea
             'task.kind = "blok-catching"',
             'task.kind: "blok-catching" is not known. Did you mean "block-catching"?',
         ),
-        ('brain.gates = ["fuzzy"]', 'brain.gates: "fuzzy" is not known. Choose from: deterministic.'),
+        (
+            'brain.gates = ["fuzzy"]',
+            'brain.gates: "fuzzy" is not known. Choose from: deterministic, probabilistic,',
+        ),
         ("brain.gates = []", "brain.gates: the list is empty."),
         ('search.population = "many"', 'search.population: "many" is not a whole number.'),
         ("search.population = 2.5", "search.population: 2.5 is not a whole number."),
@@ -253,3 +268,46 @@ def test_components_raise_the_same_errors_in_python():
 @pytest.mark.parametrize("name", studies.paths())
 def test_a_printed_study_is_the_bundled_one(read, name):
     assert contents(read(studies.text(name))) == contents(Experiment.from_file(name).plan)
+
+
+def test_a_change_of_kind_keeps_the_settings_that_both_kinds_have():
+    conditions = {"markov": {}, "rnn": {"brain": {"kind": "RNN", "layers": []}}}
+    markov, rnn = animat.Experiment(brain={"hidden": 4, "gates": "gp"}, conditions=conditions).plan.cells
+    assert markov.built.setup.brain == animat.brains.Markov(hidden=4, gates="gp")
+    assert rnn.built.setup.brain == animat.brains.RNN(hidden=4, layers=[])
+    swept = animat.Experiment(
+        task=BlockCatching(), sweep={"task.kind": ["block-catching", "number-comparison"]}
+    )
+    assert [cell.settings["task"]["gap"] for cell in swept.plan.cells] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"brain.layers": 3}, 'brain.layers: this kind has no such setting. It is for kind = "rnn"'),
+        (
+            {"brain.gates": "gp", "sweep": {"brain.kind": ["rnn", "lstm"]}},
+            "brain.gates: this kind has no such",
+        ),
+        ({"brain.binarize": "sign"}, "brain.binarize: would have no effect"),
+        ({"brain": {"kind": "lstm", "hidden": 7}}, "brain.hidden: 7 nodes do not make whole cells"),
+        (
+            {"cases": {"subset": 49, "withhold": "random"}},
+            "cases.subset: 49 is more than the 48 training cases",
+        ),
+        ({"cases.share": 0.5}, "cases.share: would have no effect"),
+        ({"cases": {"withhold": "spaced", "share": 0.01}}, "cases.share: this withholds 0 of the 64 cases"),
+        (
+            {"cases.withhold": "spaced", "task.kind": "n-back"},
+            'cases.withhold: this task has no scheme "spaced"',
+        ),
+        ({"objective": {"fitness": "proportional", "base": 2}}, "objective.base: would have no effect"),
+        ({"objective.fitness": "exponental"}, 'objective.fitness: .*Did you mean "exponential"'),
+        ({"objective.augment": "R", "task.kind": "gymnasium"}, "R is 0 without concepts"),
+        ({"task": {"kind": "gymnasium", "concepts": 3}}, "task.concepts: "),
+        ({"task": {"kind": "gymnasium", "env": 3}}, "task.env: 3 is not known"),
+    ],
+)
+def test_settings_that_do_not_fit_together_are_refused(settings, message):
+    with pytest.raises(animat.AnimatError, match=message):
+        animat.Experiment(**settings)

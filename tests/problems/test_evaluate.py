@@ -3,6 +3,7 @@ import dataclasses
 import numpy as np
 import pytest
 import reference
+from families import keys
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from animat import measures
 from animat.brains import Markov
 from animat.genomes import Genomes
 from animat.problems import Evaluator, _evaluator, _register
-from animat.tasks import BlockCatching
+from animat.tasks import BlockCatching, Trials
 
 
 def mabe_outcome(line, position="over"):
@@ -113,7 +114,7 @@ def test_the_engine_matches_the_reference(task, hidden, readable, seed):
     scores, rows = reference.catch_blocks(task, reset)
     sensors, concepts, memory, actions = map(list, zip(*rows, strict=True))
     assert outcome.case_scores.tolist() == scores
-    traced = as_samples(*dataclasses.astuple(outcome.trace))
+    traced = as_samples(*dataclasses.astuple(outcome.trace)[:4])
     assert [values.tolist() for values in traced] == [sensors, concepts, memory, actions]
     smeared = reference.smearedness(reference.node_concept_matrix(concepts, memory, sensors))
     expected = reference.information(concepts, memory, sensors), *smeared
@@ -137,7 +138,9 @@ def test_reuse_and_chunks_change_no_result(monkeypatch, hidden, cramped):
     evaluator = Evaluator(brain, task, ("R", "R_floor", "Sn", "Sc"))
     for size in (1, 7, 7, 7, 7, 7, 7, 7, 60, 7, 200, 7):
         chosen = rng.integers(0, len(pool), size)
-        found = evaluator(Genomes.of([pool[index] for index in chosen]))
+        found = evaluator(
+            Genomes.of([pool[index] for index in chosen]), Trials.alike(np.arange(52), size), keys(size)
+        )
         for name in ("score", "R", "R_floor", "Sn", "Sc"):
             assert found[name].tolist() == [getattr(alone[index], name) for index in chosen]
 
@@ -145,14 +148,16 @@ def test_reuse_and_chunks_change_no_result(monkeypatch, hidden, cramped):
 def test_a_known_network_is_not_run_again(monkeypatch):
     rolled, roll_out = [], _evaluator.roll_out
     monkeypatch.setattr(
-        _evaluator, "roll_out", lambda n, *rest: rolled.append(len(n.signatures)) or roll_out(n, *rest)
+        _evaluator, "roll_out", lambda *given: rolled.append(len(given[1].signatures)) or roll_out(*given)
     )
     genome = reference.markov_genome(np.random.default_rng(0), 5_000, 6)
     silent = np.append(genome[:-1], genome[-1] ^ 2)
     evaluator = Evaluator(Markov(), BlockCatching())
-    evaluator(Genomes.of([genome, silent]))
-    evaluator(Genomes.of([silent]))
+    evaluator(Genomes.of([genome, silent]), Trials.alike(np.arange(64), 2), keys(2))
+    evaluator(Genomes.of([silent]), Trials.alike(np.arange(64), 1), keys(1))
     assert rolled == [1]
+    evaluator(Genomes.of([silent]), Trials.alike(np.arange(9), 1, key=1), keys(1))
+    assert rolled == [1, 1]
 
 
 def test_swapped_arguments_are_explained():

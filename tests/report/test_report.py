@@ -81,6 +81,7 @@ def test_unfinished_runs_are_named_as_left_out(tmp_path):
     with _writer.writing(
         _folder.Folder(tmp_path),
         animat.Experiment(replicates=2, conditions={"a": {}, "control": {}}, **TINY).plan,
+        accept_changes=False,
     ):
         page = page_of(tmp_path)
     assert "2 of the 4 planned runs are not" in page

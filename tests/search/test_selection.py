@@ -25,8 +25,7 @@ def test_an_agent_with_no_weight_is_never_drawn():
 
 
 def test_fitness_is_that_of_the_dissertation():
-    merit, measured = BlockCatching().merit(np.array([40, 64]) / 64), {"R": np.array([0.6, 3])}
-    assert np.exp(Objective().log_fitness(merit, {}, 3)) == pytest.approx([1.1**16, 1.1**64])
-    assert np.exp(Objective(augment="R").log_fitness(merit, measured, 3)) == pytest.approx(
-        [1.1**16 * 1.2, 1.1**64 * 2]
-    )
+    scores, measured = np.array([[40, 64]]) / 64, {"R": np.array([0.6, 3])}
+    for objective, bonus in ((Objective(), 1), (Objective(augment="R"), np.array([1.2, 2]))):
+        log_fitness = objective.log_fitness(scores, BlockCatching().merit(scores, 64), measured, 3)
+        assert np.exp(log_fitness[0]) == pytest.approx(np.array([1.1**16, 1.1**64]) * bonus)

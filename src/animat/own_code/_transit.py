@@ -2,9 +2,11 @@
 
 import functools
 import io
+import marshal
 import pickle
 import sys
 from collections.abc import Iterable
+from types import CodeType
 from typing import Any
 
 import cloudpickle
@@ -35,6 +37,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         # A cached function would go by its name.
         if isinstance(thing, functools._lru_cache_wrapper) and thing.__module__ in self.modules:
             return _cached, (thing.__wrapped__, thing.cache_parameters())
+        # cloudpickle would drop the file's name, which tracebacks need.
+        if isinstance(thing, CodeType):
+            return marshal.loads, (marshal.dumps(thing),)
         return super().reducer_override(thing)
 
 

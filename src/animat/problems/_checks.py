@@ -18,7 +18,7 @@ _BRAIN_CASES, _BRAIN_STEPS = 19, 20
 
 
 def check_task(task: Task) -> None:
-    """Play the task with random actions: twice, and then one episode alone."""
+    """Play the task with random actions: twice, and then a few episodes alone."""
     agents = min(_AGENTS, max(2, min(task.episodes_at_once, _MAX_EPISODES) // task.cases))
     cases = np.arange(task.cases)[:: -(-task.cases // _MAX_EPISODES)]
     trials = Trials.alike(cases, agents, key=1)
@@ -45,7 +45,7 @@ def check_task(task: Task) -> None:
             f"{name}: the same actions gave different episodes the second time, so no run could be repeated. "
             "For random numbers, set chance = True and draw them from world.random; keep all state on world."
         )
-    for agent, case in ((agents - 1, len(cases) - 1), (0, len(cases) // 2)):
+    for agent, case in ((agents - 1, len(cases) - 1), (agents // 2, len(cases) // 2), (0, 0)):
         part = slice(agent, agent + 1), slice(case, case + 1)
         if not _same(play(*part), together, *part):
             raise OwnCodeError(

@@ -43,7 +43,7 @@ class Gymnasium(NumpyTask):
     """Positions in the flattened observation, from 0, that the agent does not sense."""
     cuts: OneOrMore[float] = ()
     """Each observation becomes a bit for each of these that it is above. Otherwise bit brains see signs."""
-    concepts: dict[str, int] | OneOrMore[str] = ()
+    concepts: OneOrMore[str] | dict[str, int] = ()
     """Keys of `info`, or a table of how many values each has. `"observation[1]"` is the sign of that one."""
     goal: float | None = None
     """The score that solves the task. Default: the environment's reward threshold."""

@@ -60,7 +60,7 @@ class NumpyTask(Task):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **keywords: Any) -> None:
-        if "noise" in inspect.get_annotations(cls):
+        if "noise" in inspect.get_annotations(cls) or cls.model_fields["noise"].default:
             raise OwnCodeError(
                 f"{cls.__name__}.noise: every task has this setting, for its sensors. Rename yours."
             )
