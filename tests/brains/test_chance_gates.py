@@ -9,7 +9,7 @@ from families import behaviour, keys
 from scipy import stats
 
 from animat.brains import Markov
-from animat.brains._programs import code
+from animat.brains._programs import code, operations
 from animat.genomes import Genomes
 
 PROBABILISTIC = Markov(gates="probabilistic", wrap_genes=False)
@@ -59,7 +59,7 @@ def test_mabe_tables_are_decoded_exactly_and_drawn_from_in_proportion(mabe):
         ):
             networks, table = brain.decode(wired_openly(gate), 4, 4), np.array(golden["table"])
             rows = networks.signatures[0].view(np.int32).reshape(-1, code.COLUMNS)
-            first = 2 + np.flatnonzero(rows[1:, 0] == code.CHOOSE)[0]
+            first = 2 + np.flatnonzero(rows[1:, 0] == operations.CHOOSE)[0]
             sums = (
                 rows[first:].ravel().view(np.float32)[: 16 * len(table)].reshape(-1, 16)[:, : table.shape[1]]
             )

@@ -11,7 +11,7 @@ from animat.brains._weights import WeightBrain
 from animat.errors import SettingsError
 from animat.kernels import Array, inline, jit
 from animat.kernels.maths import multiply_add, sigmoid, tanh
-from animat.kernels.tiles import REALS, Tile, full, load, store
+from animat.kernels.tiles import REALS, Tile, aligned_zeros, full, load, store
 from animat.settings import OneOrMore
 
 # Sums that are formed side by side, so that none waits for its last term.
@@ -90,12 +90,12 @@ class _Layers:
         units: int,
         *own: Any,
     ) -> None:
-        written = np.zeros((actions + hidden, len(weights), cases), np.float32)
+        written = aligned_zeros((actions + hidden, len(weights), cases), np.float32)
         self._actions, self.memory = written[:actions], written[actions:]
         # The last sums of a layer may be more than it has, and are never used.
         padded = np.zeros((len(weights), weights.shape[1] + _AT_ONCE), np.float32)
         padded[:, :-_AT_ONCE] = weights
-        tiles = np.zeros((units + _AT_ONCE) * REALS, np.float32)
+        tiles = aligned_zeros((units + _AT_ONCE, REALS), np.float32)
         self._step, self._state = step, (padded, written, tiles, *own)
 
     def step(self, sensors: Array, running: Array) -> Array:

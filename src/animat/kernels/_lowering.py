@@ -17,9 +17,9 @@ _LANE_TYPES = {types.uint8: ir.IntType(8), types.float32: ir.FloatType(), types.
 
 
 class TileType(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        super().__init__(f"Tile({dtype})")
-        self.dtype, self.lanes = dtype, 8 * TILE // dtype.bitwidth
+    def __init__(self, dtype: Any, lanes: int = 0) -> None:
+        self.dtype, self.lanes = dtype, lanes or 8 * TILE // dtype.bitwidth
+        super().__init__(f"Tile({self.lanes} {dtype})")
         self.is_real = isinstance(dtype, types.Float)
 
     @property

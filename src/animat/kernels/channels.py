@@ -8,7 +8,7 @@ import numpy as np
 
 from animat.kernels._jit import inline, jit
 from animat.kernels._ragged import Array
-from animat.kernels.tiles import REALS, TILE, load, load_bit, store
+from animat.kernels.tiles import REALS, TILE, lanes_of, load, load_bit, load_wide, store
 
 
 def words_for(channels: int) -> int:
@@ -62,7 +62,7 @@ def pack_above(
     words: Array, to: int, reals: Array, start: int, count: int, plane: int, cuts: Array, channels: int
 ) -> None:
     """Write `count` words for up to eight channels that lie a `plane` apart: is each float above its cut?"""
-    for lane in range(0, count, TILE // reals.itemsize):
+    for lane in range(0, count, lanes_of(reals)):
         word = load(reals, start + lane + (channels - 1) * plane, count - lane) > cuts[channels - 1]
         for channel in range(channels - 2, -1, -1):
             word = (
@@ -76,5 +76,8 @@ def pack_above(
 @inline
 def copy_lanes(target: Array, to: int, source: Array, start: int, count: int) -> None:
     """Copy a short stretch between flat indices, without the cost of a call."""
-    for part in range(0, count, TILE // source.itemsize):
+    if count == TILE:
+        store(target, to, TILE, load_wide(source, start))
+        return
+    for part in range(0, count, lanes_of(source)):
         store(target, to + part, count - part, load(source, start + part, count - part))

@@ -8,14 +8,18 @@ A number stands for a copy in each lane. Bytes wrap at 256, and their comparison
 floats give 1 or 0. These functions exist only inside kernels, and honour `NUMBA_BOUNDSCHECK`.
 """
 
+import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
+from numpy.typing import NDArray
 
 from animat.kernels._lowering import (
     INDEX,
@@ -36,6 +40,14 @@ REALS = TILE // 4
 """The lanes of a tile of single floats."""
 
 Tile = Any
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
+    """An array whose tiles each lie in one line of the cache. This one is called from Python."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + TILE, np.uint8)
+    first = -room.__array_interface__["data"][0] % TILE
+    return room[first : first + size].view(dtype).reshape(shape)
 
 
 def _address(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
@@ -67,15 +79,32 @@ def _span(context: Any, builder: Any, array: Any, start: Any, count: Any, kind: 
     )
 
 
+@contextmanager
+def _if_masked(context: Any, builder: Any, array: Any, start: Any, items: Any) -> Iterator[tuple[Any, Any]]:
+    """Branches for a part of a tile: by a masked instruction, or by a blend with the items that follow it.
+
+    Few CPUs can mask bytes, and the others would take them one by one.
+    """
+    size = context.make_array(array[0])(context, builder, array[1]).nitems
+    at_end = builder.icmp_signed(">", builder.add(scalar(context, builder, start), INDEX(items.count)), size)
+    with builder.if_else(at_end if array[0].dtype == types.uint8 else cgutils.true_bit) as branches:
+        yield branches
+
+
 def _load(context: Any, builder: Any, array: Any, start: Any, count: Any, kind: TileType) -> Any:
     address, items, whole, lanes = _span(context, builder, array, start, count, kind)
-    loaded = cgutils.alloca_once(builder, items)
+    loaded, zeros = cgutils.alloca_once(builder, items), ir.Constant(items, None)
     with builder.if_else(whole, likely=True) as (all_lanes, some_lanes):
         with all_lanes:
             builder.store(builder.load(address, align=1), loaded)
-        with some_lanes:
-            arguments = address, cgutils.int32_t(1), lanes, ir.Constant(items, None)
-            builder.store(call(builder, f"llvm.masked.load.{suffix(items)}.p0", items, *arguments), loaded)
+        with some_lanes, _if_masked(context, builder, array, start, items) as (masked, blended):
+            with masked:
+                arguments = address, cgutils.int32_t(1), lanes, zeros
+                builder.store(
+                    call(builder, f"llvm.masked.load.{suffix(items)}.p0", items, *arguments), loaded
+                )
+            with blended:
+                builder.store(builder.select(lanes, builder.load(address, align=1), zeros), loaded)
     return builder.load(loaded)
 
 
@@ -87,10 +116,22 @@ def _set_lanes(builder: Any, tile: Any) -> Any:
     return _compare(builder, tile[0], "!=", tile[1], ir.Constant(tile[0].vector, None))
 
 
+@primitive(lambda _: types.int64)
+def lanes_of(context: Any, builder: Any, array: Any) -> Any:
+    """`lanes_of(array)`: how many of its items make a tile. Unlike `itemsize`, the compiler knows this."""
+    return INDEX(TileType(array[0].dtype).lanes)
+
+
 @primitive(lambda array, *_: TileType(array.dtype))
 def load(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
     """`load(array, start, count)`: up to `count` items from a flat index, then zeros."""
     return _load(context, builder, array, start, count, TileType(array[0].dtype))
+
+
+@primitive(lambda array, *_: TileType(array.dtype, TILE))
+def load_wide(context: Any, builder: Any, array: Any, start: Any) -> Any:
+    """`load_wide(array, start)`: 64 items of any type, as one tile, to spare a loop over parts."""
+    return _load(context, builder, array, start, (types.int64, INDEX(TILE)), TileType(array[0].dtype, TILE))
 
 
 @primitive(lambda *_: TileType(types.float32))
@@ -112,9 +153,12 @@ def store(context: Any, builder: Any, array: Any, start: Any, count: Any, tile: 
     with builder.if_else(whole, likely=True) as (all_lanes, some_lanes):
         with all_lanes:
             builder.store(values, address, align=1)
-        with some_lanes:
-            arguments = values, address, cgutils.int32_t(1), lanes
-            call(builder, f"llvm.masked.store.{suffix(items)}.p0", ir.VoidType(), *arguments)
+        with some_lanes, _if_masked(context, builder, array, start, items) as (masked, blended):
+            with masked:
+                arguments = values, address, cgutils.int32_t(1), lanes
+                call(builder, f"llvm.masked.store.{suffix(items)}.p0", ir.VoidType(), *arguments)
+            with blended:
+                builder.store(builder.select(lanes, values, builder.load(address, align=1)), address, align=1)
 
 
 def _holding(number: Any) -> TileType:

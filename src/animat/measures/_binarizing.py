@@ -11,7 +11,7 @@ import numpy as np
 from animat.kernels import Array, apart, inline, jit
 from animat.kernels.channels import copy_lanes, pack_above
 from animat.kernels.maths import largest, maximum, minimum, smallest, total
-from animat.kernels.tiles import TILE, full, load, where
+from animat.kernels.tiles import TILE, full, lanes_of, load, where
 
 # A bracket whose ends differ by more than this factor is halved in its logarithm.
 _WIDE = 256.0
@@ -52,7 +52,7 @@ def cut_at_medians(values: Array, alive: Array, planes: Array, first_plane: int)
 @apart
 def _even_cut(samples: Array, count: int) -> float:
     """The top of the lower side. Counting against a guess needs no branch, unlike sorting."""
-    lanes = TILE // samples.itemsize
+    lanes = lanes_of(samples)
     for first in range(count, count + 2 * lanes):
         samples[first] = math.inf
     # The median lies from `low` to `high`. `under` samples are at most `before`, and `up_to` at most `high`.
@@ -78,7 +78,7 @@ def _even_cut(samples: Array, count: int) -> float:
 @inline
 def _ends(samples: Array, count: int, above: float, top: float) -> tuple[float, float]:
     """The smallest sample that is above one bound, and the largest that is at most the other."""
-    lanes = TILE // samples.itemsize
+    lanes = lanes_of(samples)
     lows = full(samples[count])
     highs = 0 - lows
     for first in range(0, count, lanes):

@@ -1,4 +1,4 @@
-"""Counting how often each state occurs. Memory follows the samples, never the number of possible states.
+"""Counting how often each state occurs. Beyond one fixed table, memory follows the samples.
 
 A state is a column of 32-bit words, and a group of variables is a mask over those words.
 """
@@ -14,7 +14,7 @@ WORD_BITS = 32
 ALL_ALIVE = np.empty((0, 0, 0), bool)
 
 # States of up to this many bits index a table of counts; wider ones are hashed.
-_TABLE_BITS = 16
+_TABLE_BITS = 21
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -38,8 +38,16 @@ def _n_log_n(size: int) -> Array:
     return table
 
 
+@functools.cache
+def blank_table() -> Array:
+    """Counting leaves it blank again, so it is made once."""
+    return np.zeros(1 << _TABLE_BITS, np.uint32)
+
+
 @jit
-def tally_samples(planes: Array, alive: Array, offsets: Array, mask: Array) -> tuple[Array, Array, Array]:
+def tally_samples(
+    planes: Array, alive: Array, offsets: Array, mask: Array, blank: Array
+) -> tuple[Array, Array, Array]:
     """Tally bytes `[step, plane, agent, case]`; each plane goes into the state at its offset in bits.
 
     If `alive`, `[step, agent, case]`, is not empty, only the samples that it marks count.
@@ -48,7 +56,7 @@ def tally_samples(planes: Array, alive: Array, offsets: Array, mask: Array) -> t
     samples = steps * cases
     keys = np.empty((len(mask), samples), np.uint32)
     ones = np.ones(samples, np.uint32)
-    states, counts, starts, table = _allocate(mask, agents, agents * samples, samples)
+    states, counts, starts, table = _allocate(mask, agents, agents * samples, samples, blank)
     for agent in range(agents):
         keys.fill(0)
         for plane, offset in enumerate(offsets):
@@ -70,10 +78,12 @@ def tally_samples(planes: Array, alive: Array, offsets: Array, mask: Array) -> t
 
 
 @jit
-def tally_marginal(keys: Array, weights: Array, key_starts: Array, mask: Array) -> tuple[Array, Array, Array]:
+def tally_marginal(
+    keys: Array, weights: Array, key_starts: Array, mask: Array, blank: Array
+) -> tuple[Array, Array, Array]:
     """Merge the rows of a tally that agree under a mask."""
     agents = len(key_starts) - 1
-    states, counts, starts, table = _allocate(mask, agents, key_starts[-1], key_starts[-1])
+    states, counts, starts, table = _allocate(mask, agents, key_starts[-1], key_starts[-1], blank)
     for agent in range(agents):
         first, stop = key_starts[agent], key_starts[agent + 1]
         starts[agent + 1] = _count(keys, weights, first, stop, mask, table, states, counts, starts[agent])
@@ -106,10 +116,12 @@ def _hash_bits(rows: int) -> int:
 
 
 @jit
-def _allocate(mask: Array, agents: int, rows: int, agent_rows: int) -> tuple[Array, Array, Array, Array]:
+def _allocate(
+    mask: Array, agents: int, rows: int, agent_rows: int, blank: Array
+) -> tuple[Array, Array, Array, Array]:
     # Counting without a branch writes one row ahead.
     states = np.empty((len(mask), rows + 1), np.uint32)
-    table = np.zeros(mask[0] + 1 if _fits_table(mask) else 1 << _hash_bits(agent_rows), np.uint32)
+    table = blank if _fits_table(mask) else np.zeros(1 << _hash_bits(agent_rows), np.uint32)
     return states, np.empty(rows, np.uint32), np.zeros(agents + 1, np.int64), table
 
 

@@ -11,6 +11,7 @@ from animat.measures._counting import (
     ALL_ALIVE,
     WORD_BITS,
     Tally,
+    blank_table,
     n_log_n,
     sum_by_agent,
     tally_marginal,
@@ -37,7 +38,9 @@ class States:
         self._layout = _layout(sensors, world, memory)
         room = planes.shape[0] * planes.shape[3]
         self._samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
-        self._tally = Tally(*tally_samples(planes, alive, self._layout.offsets, self._layout.everything))
+        self._tally = Tally(
+            *tally_samples(planes, alive, self._layout.offsets, self._layout.everything, blank_table())
+        )
         self._sums = {self._layout.everything.tobytes(): self._sum(self._tally)}
 
     def memory_entropy(self) -> Array:
@@ -91,7 +94,7 @@ class States:
         return self._sums[key]
 
     def _marginal(self, mask: Array) -> Tally:
-        return Tally(*tally_marginal(*self._tally, mask))
+        return Tally(*tally_marginal(*self._tally, mask, blank_table()))
 
     def _sum(self, tally: Tally) -> Array:
         return sum_by_agent(tally.counts, tally.starts, self._n_log_n)

@@ -8,14 +8,15 @@ from animat.brains._markov._genes import READ, SLOTS, WRITE, address, slots_used
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
 from animat.brains._markov._tables import truth_table
 from animat.brains._programs import Programs, chance
-from animat.brains._programs import code as op
-from animat.brains._programs.code import ZERO, as_constant, emit
+from animat.brains._programs import operations as op
+from animat.brains._programs.code import ROWS_PER_TILE, ZERO, emit, finish, new_draft
+from animat.brains._programs.operations import as_constant
 from animat.genomes import signed
 from animat.kernels import Array, inline, jit
 from animat.kernels.tiles import REALS
 
 # The most that a gate adds to a draft: a table that learns, and the instructions around it.
-_ROWS_PER_GATE = 17 * op.ROWS_PER_TILE + 4 * SLOTS
+_ROWS_PER_GATE = 17 * ROWS_PER_TILE + 4 * SLOTS
 
 _GP_OPERATIONS = np.array(
     [op.CONSTANT, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE, op.SIN, op.COS, op.LOG, op.EXP]
@@ -34,7 +35,7 @@ def gate_programs(genes: Genes, nodes: NodeLayout, sizes: tuple[int, int, int], 
 def _translate(
     genes: Array, starts: Array, nodes: Array, address_sites: int, sensors: int, written: int
 ) -> tuple[Array, Array]:
-    draft = op.new_draft(sensors, written, starts, _ROWS_PER_GATE)
+    draft = new_draft(sensors, written, starts, _ROWS_PER_GATE)
     code, code_starts = np.empty(64 * len(genes), np.int32), np.zeros(len(starts), np.int64)
     results, sources, outputs = (
         np.empty(written, np.int64),
@@ -54,7 +55,7 @@ def _translate(
                 if target != NOWHERE:
                     node = target - 1 - sensors
                     results[node] = emit(draft, op.ADD, results[node], used[output], 0)
-        code, code_starts[genome + 1] = op.finish(draft, results, code, code_starts[genome])
+        code, code_starts[genome + 1] = finish(draft, results, code, code_starts[genome])
     return code, code_starts
 
 
@@ -104,7 +105,7 @@ def _emit_chance(
     draft: Array, body: Array, inputs: Array, outputs: Array, learns: bool, feedback: int
 ) -> None:
     row, rows = _emit_row(draft, inputs), 1 << len(inputs)
-    choice = emit(draft, op.LEARN if learns else op.CHOOSE, row, feedback, (rows + learns) * op.ROWS_PER_TILE)
+    choice = emit(draft, op.LEARN if learns else op.CHOOSE, row, feedback, (rows + learns) * ROWS_PER_TILE)
     _write_table(draft, choice + 1, body, rows, 1 << len(outputs), learns)
     for slot in range(len(outputs)):
         # The first output is the column's highest bit.

@@ -9,7 +9,7 @@ from animat.brains._markov._genes import truth_column
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
 from animat.brains._markov._tables import GATE_WORDS
 from animat.kernels import Array, Ragged, jit
-from animat.kernels.tiles import TILE, full, load, store, where
+from animat.kernels.tiles import TILE, aligned_zeros, full, load, store, where
 
 # A rule is one output of one gate. Its columns: where each input's word starts in the row of tiles,
 # each input's bit, the table's rows 0-7 and 8-15, and the bit to set.
@@ -39,8 +39,8 @@ class _LogicActivity:
         self._rules, self._rule_starts = _list_rules(
             gates.values, gates.starts, 1 + layout.sensor_words, written_words
         )
-        self._written = np.zeros((written_words, len(gates), cases), np.uint8)
-        self._tiles = np.zeros((1 + layout.sensor_words + written_words) * TILE, np.uint8)
+        self._written = aligned_zeros((written_words, len(gates), cases), np.uint8)
+        self._tiles = aligned_zeros((1 + layout.sensor_words + written_words, TILE), np.uint8)
         self._actions = self._written[: layout.action_words]
         self.memory = self._written[layout.action_words :]
 

@@ -5,16 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from animat.brains._programs import code as op
+from animat.brains._programs import operations as op
 from animat.brains._programs.chance import choose, learn_and_choose
-from animat.kernels import Array, Ragged, convert, inline, jit, maths
+from animat.brains._programs.code import CHANCE, COLUMNS, LEARNED, VALUES
+from animat.kernels import Array, Ragged, convert, jit
 from animat.kernels.channels import copy_lanes
-from animat.kernels.maths import finite
 from animat.kernels.streams import draw
-from animat.kernels.tiles import REALS, Tile, full, load, store, where
+from animat.kernels.tiles import REALS, TILE, aligned_zeros, load, load_wide, store
 
 # Enough cases to hide the choice of operation, and few enough for all values to stay in the nearest cache.
-_SPAN = 64
+_SPAN = TILE
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Programs:
 
     @property
     def chance(self) -> Array:
-        return self.header(op.CHANCE) != 0  # type: ignore[no-any-return]
+        return self.header(CHANCE) != 0  # type: ignore[no-any-return]
 
     def header(self, field: int) -> Array:
         column: Array = self.signatures.values.view(np.int32)[2 * self.signatures.starts[:-1] + field]
@@ -57,10 +57,10 @@ class _Running:
     def __init__(self, programs: Programs, cases: int, keys: Array) -> None:
         self._programs, self._steps = programs, 0
         words, starts = programs.signatures.values, programs.signatures.starts
-        learned_starts = np.cumsum([0, *programs.header(op.LEARNED).tolist()]) * cases
-        self._written = np.zeros((programs.actions + programs.hidden, len(keys), cases), np.float32)
-        values = np.zeros(programs.header(op.VALUES).max() * _SPAN, np.float32)
-        learned = np.empty(learned_starts[-1], np.float32)
+        learned_starts = np.cumsum([0, *programs.header(LEARNED).tolist()]) * cases
+        self._written = aligned_zeros((programs.actions + programs.hidden, len(keys), cases), np.float32)
+        values = aligned_zeros((programs.header(VALUES).max() * _SPAN,), np.float32)
+        learned = aligned_zeros((learned_starts[-1],), np.float32)
         code = words.view(np.int32), words.view(np.float32), 2 * starts
         self._state = *code, keys, self._written, values, learned, learned_starts
 
@@ -96,17 +96,19 @@ def _step(
     for agent in running:
         for case in range(0, cases, _SPAN):
             lane, lanes = agent * cases + case, min(_SPAN, cases - case)
-            word, result, table = starts[agent] + op.COLUMNS, _SPAN, learned_starts[agent]
+            word, result, table = starts[agent] + COLUMNS, _SPAN, learned_starts[agent]
             while word < starts[agent + 1]:
                 at = np.uint64(word)
                 operation, constant = code[at], int(np.int64(code[at + np.uint64(3)]))
                 first, second = code[at + np.uint64(1)] * _SPAN, code[at + np.uint64(2)] * _SPAN
-                word += op.COLUMNS
-                if operation >= op.CONSTANT:
-                    real = reals[at + np.uint64(3)]
+                word += COLUMNS
+                if operation >= op.CONSTANT and lanes > _SPAN // 2:
+                    wide = op.apply(operation, load_wide(values, first), load_wide(values, second), constant)
+                    store(values, result, _SPAN, wide)
+                elif operation >= op.CONSTANT:
                     for part in range(0, lanes, REALS):
                         a, b = load(values, first + part, REALS), load(values, second + part, REALS)
-                        store(values, result + part, REALS, _apply(operation, a, b, constant, real))
+                        store(values, result + part, REALS, op.apply(operation, a, b, constant))
                 elif operation == op.SENSE:
                     copy_lanes(values, result, sensors, constant * plane + lane, lanes)
                 elif operation == op.RECALL:
@@ -114,7 +116,7 @@ def _step(
                 elif operation == op.KEEP:
                     copy_lanes(written, constant * plane + lane, values, first, lanes)
                 else:
-                    key, size = draw(draw(draw(keys[agent], step), result), case), constant * op.COLUMNS
+                    key, size = draw(draw(draw(keys[agent], step), result), case), constant * COLUMNS
                     if operation == op.CHOOSE:
                         choose(reals, word, values, first, result, lanes, key)
                     else:
@@ -125,48 +127,3 @@ def _step(
                         table += cases * size
                     word += size
                 result += _SPAN
-
-
-@inline
-def _apply(operation: int, a: Tile, b: Tile, bits: int, real: np.float32) -> Tile:
-    if operation == op.CONSTANT:
-        return full(real)
-    if operation == op.ADD:
-        return finite(a + b)
-    if operation == op.SUBTRACT:
-        return finite(a - b)
-    if operation == op.MULTIPLY:
-        return finite(a * b)
-    if operation == op.DIVIDE:
-        return finite(a / b)
-    if operation == op.ADD_SCALED:
-        return finite(maths.multiply_add(b, real, a))
-    if operation == op.MEAN:
-        return a * 0.5 + b * 0.5
-    if operation == op.MINIMUM:
-        return maths.minimum(a, b)
-    if operation == op.MAXIMUM:
-        return maths.maximum(a, b)
-    if operation == op.EQUAL:
-        return a == b
-    if operation == op.UNEQUAL:
-        return 1 - (a == b)
-    if operation == op.LESS:
-        return a < b
-    if operation == op.AT_MOST:
-        return a <= b
-    if operation == op.APPEND_BIT:
-        return a + a + (b > 0)
-    if operation == op.LOOK_UP:
-        return maths.bit_at(bits, a)
-    if operation == op.ABSOLUTE:
-        return maths.absolute(a)
-    if operation == op.SIN:
-        return maths.sin(a)
-    if operation == op.COS:
-        return maths.cos(a)
-    if operation == op.TANH:
-        return maths.tanh(a)
-    if operation == op.EXP:
-        return finite(maths.exp(a))
-    return maths.log(where(a > 0, a, 1))

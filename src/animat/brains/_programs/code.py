@@ -8,42 +8,26 @@ reaches a node, so two genomes that differ only in what does nothing give the sa
 
 import numpy as np
 
-from animat.kernels import Array, enlarged, jit
-from animat.kernels.tiles import REALS
+from animat.brains._programs.operations import (
+    ADD,
+    CHOOSE,
+    CONSTANT,
+    KEEP,
+    LEARN,
+    LOGIC,
+    RECALL,
+    SENSE,
+    apply,
+    as_constant,
+    as_real,
+)
+from animat.kernels import Array, apart, enlarged, inline, jit
+from animat.kernels.maths import largest
+from animat.kernels.tiles import REALS, full
 
 ZERO = 0
 COLUMNS = 4
 ROWS_PER_TILE = REALS // COLUMNS
-
-# With operands a and b and the constant c. A result that is not finite, or a quotient by zero, is 0.
-(
-    SENSE,  # Sensor c.
-    RECALL,  # Node c of those that the program writes: the actions, then the hidden nodes.
-    KEEP,  # Write a to node c.
-    CHOOSE,  # A random column of row a of the table in the c rows that follow.
-    LEARN,  # The same, once the feedback b has changed this case's copy of the table.
-    CONSTANT,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    ADD_SCALED,  # a + c * b
-    MEAN,
-    MINIMUM,
-    MAXIMUM,
-    EQUAL,
-    UNEQUAL,
-    LESS,
-    AT_MOST,
-    APPEND_BIT,  # 2 * a + (b > 0)
-    LOOK_UP,  # Bit a of c.
-    ABSOLUTE,
-    SIN,
-    COS,
-    TANH,
-    EXP,
-    LOG,  # 0 unless a is above 0.
-) = range(26)
 
 # A finished program's first row: its values, the floats that it learns in a case, and whether it draws.
 VALUES, LEARNED, CHANCE = range(3)
@@ -66,30 +50,48 @@ def new_draft(sensors: int, written: int, starts: Array, rows_per_gene: int) -> 
     return draft
 
 
-@jit
+@apart
 def emit(draft: Array, operation: int, first: int, second: int, constant: int) -> int:
-    """Add an instruction, and return the number of its value. A table's rows are left for the caller."""
+    """Add an instruction, and return the number of its value. A table's rows are left for the caller.
+
+    What is known already is worked out now, which makes programs shorter and more of them equal.
+    """
     if operation == ADD and ZERO in (first, second):
         return first + second
+    if operation > CONSTANT and _is_known(draft, first) and _is_known(draft, second):
+        known = apply(operation, full(_value(draft, first)), full(_value(draft, second)), constant)
+        operation, first, second, constant = CONSTANT, ZERO, ZERO, as_constant(largest(known))
+    if operation == CONSTANT and as_real(constant) == 0:
+        return ZERO
     row = np.int64(draft[0, _END])
     draft[row, 0], draft[row, 1], draft[row, 2], draft[row, 3] = operation, first, second, constant
     draft[0, _END] = row + 1 + table_rows(operation, constant)
     return int(row)
 
 
-@jit
-def as_constant(real: float) -> int:
-    return int(np.int64(np.float32(real).view(np.int32)))
-
-
-@jit
+@apart
 def emit_logic(draft: Array, table: int, first: int, second: int) -> int:
-    """One of the 16 Boolean functions: bit `2 * (first > 0) + (second > 0)` of the table."""
-    row = emit(draft, APPEND_BIT, emit(draft, APPEND_BIT, ZERO, first, 0), second, 0)
-    return emit(draft, LOOK_UP, row, ZERO, table)
+    """One of the 16 Boolean functions, less an operand that is known or that it ignores."""
+    if _is_known(draft, first):
+        table = (table >> (2 if _value(draft, first) > 0 else 0) & 0b11) * 0b0101
+    if _is_known(draft, second):
+        table = (table >> (1 if _value(draft, second) > 0 else 0) & 0b0101) * 0b11
+    first = ZERO if table >> 2 == table & 0b11 else first
+    second = ZERO if table >> 1 & 0b0101 == table & 0b0101 else second
+    return emit(draft, LOGIC, first, second, table)
 
 
-@jit
+@inline
+def _is_known(draft: Array, value: int) -> bool:
+    return bool(value == ZERO or draft[value, 0] == CONSTANT)
+
+
+@inline
+def _value(draft: Array, known: int) -> np.float32:
+    return as_real(draft[known, 3])
+
+
+@inline
 def table_rows(operation: int, constant: int) -> int:
     return constant if operation in (CHOOSE, LEARN) else 0
 

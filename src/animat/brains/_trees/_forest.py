@@ -6,8 +6,9 @@ import numpy as np
 
 from animat.brains._genes import find_genes, whole_number
 from animat.brains._programs import Programs
-from animat.brains._programs import code as op
-from animat.brains._programs.code import ZERO, as_constant, emit
+from animat.brains._programs import operations as op
+from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
+from animat.brains._programs.operations import as_constant
 from animat.brains._trees._growth import BODY, CODON, LEFT, NO_NODE, OPERATION, RIGHT, TreeBrain, grow
 from animat.genomes import Genomes, signed
 from animat.kernels import Array, inline, jit
@@ -39,7 +40,7 @@ class GPForest(TreeBrain):
 
 @jit
 def _translate(genes: Array, starts: Array, sensors: int, actions: int, hidden: int) -> tuple[Array, Array]:
-    draft = op.new_draft(sensors, actions + hidden, starts, _ROWS_PER_GENE)
+    draft = new_draft(sensors, actions + hidden, starts, _ROWS_PER_GENE)
     code, code_starts = np.empty(32 * len(genes), np.int32), np.zeros(len(starts), np.int64)
     branches, values = np.empty((len(genes), 2), np.int64), np.empty(len(genes), np.int64)
     roots, operands = np.empty(actions + hidden, np.int64), np.empty(2, np.int64)
@@ -63,7 +64,7 @@ def _translate(genes: Array, starts: Array, sensors: int, actions: int, hidden: 
             values[gene] = _emit_node(draft, genes[gene, OPERATION], operands[LEFT], operands[RIGHT])
         for tree, root in enumerate(roots):
             roots[tree] = ZERO if root == NO_NODE else values[root]
-        code, code_starts[genome + 1] = op.finish(draft, roots, code, code_starts[genome])
+        code, code_starts[genome + 1] = finish(draft, roots, code, code_starts[genome])
     return code, code_starts
 
 
@@ -71,7 +72,7 @@ def _translate(genes: Array, starts: Array, sensors: int, actions: int, hidden: 
 def _emit_node(draft: Array, site: int, left: int, right: int) -> int:
     number = site % (len(_OPERATIONS) + 16)
     if number >= len(_OPERATIONS):
-        return op.emit_logic(draft, number - len(_OPERATIONS), left, right)
+        return emit_logic(draft, number - len(_OPERATIONS), left, right)
     operation = _OPERATIONS[number]
     if operation == _AT_LEAST:
         return emit(draft, op.AT_MOST, right, left, 0)

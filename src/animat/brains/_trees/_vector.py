@@ -6,8 +6,9 @@ import numpy as np
 
 from animat.brains._genes import find_genes, whole_number
 from animat.brains._programs import Programs
-from animat.brains._programs import code as op
-from animat.brains._programs.code import ZERO, as_constant, emit
+from animat.brains._programs import operations as op
+from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
+from animat.brains._programs.operations import as_constant
 from animat.brains._trees._growth import BODY, CODON, LEFT, NO_NODE, OPERATION, RIGHT, TreeBrain, grow
 from animat.genomes import Genomes, signed
 from animat.kernels import Array, inline, jit
@@ -46,7 +47,7 @@ class GPVector(TreeBrain):
 @jit
 def _translate(genes: Array, starts: Array, sensors: int, written: int, reduce: bool) -> tuple[Array, Array]:
     size = sensors + written
-    draft = op.new_draft(sensors, written, starts, 3 * size + 3)
+    draft = new_draft(sensors, written, starts, 3 * size + 3)
     code, code_starts = np.empty(128 * len(genes), np.int32), np.zeros(len(starts), np.int64)
     branches, values = np.empty((len(genes), 2), np.int64), np.empty((len(genes), size), np.int64)
     operands, results = np.empty((2, size), np.int64), np.empty(written, np.int64)
@@ -68,7 +69,7 @@ def _translate(genes: Array, starts: Array, sensors: int, written: int, reduce: 
             _emit_node(draft, genes, gene, operands, reduce, values)
         for node in range(written):
             results[node] = ZERO if root == NO_NODE else values[root, sensors + node]
-        code, code_starts[genome + 1] = op.finish(draft, results, code, code_starts[genome])
+        code, code_starts[genome + 1] = finish(draft, results, code, code_starts[genome])
     return code, code_starts
 
 
@@ -86,7 +87,7 @@ def _emit_node(draft: Array, genes: Array, gene: int, operands: Array, reduce: b
         if point and node != i:
             values[gene, node] = left
         elif number >= 2 * _COUNT:
-            values[gene, node] = op.emit_logic(draft, number - 2 * _COUNT, left, right)
+            values[gene, node] = emit_logic(draft, number - 2 * _COUNT, left, right)
         elif reduced:
             values[gene, node] = extreme
         elif operation == _NEGATE:
