@@ -6,7 +6,7 @@ from pathlib import Path
 
 import own
 import pytest
-from helpers import assert_same_results, command
+from helpers import assert_same_results, command, run
 
 import animat
 
@@ -242,3 +242,23 @@ def test_mistakes_are_explained_before_a_folder_is_made(project, old, new, messa
 def test_a_wrong_reference_is_explained(project, kind, message):
     with pytest.raises(animat.AnimatError, match=f"task.kind: .*{message}"):
         go(project, **{"task.kind": kind})
+
+
+def test_a_folder_cannot_name_a_library_function_as_its_environment(tmp_path):
+    task = {"kind": "gymnasium", "steps": 3, "episodes": 1}
+    run(tmp_path, replicates=1, task=task, search={"generations": 0, "population": 1})
+    for before, after in (
+        ("CartPole-v1", "os:getenv"),
+        ("os:getenv", "numpy:loadtxt"),
+        ("numpy:loadtxt", "own:np"),
+    ):
+        edit(tmp_path / "experiment.json", before, after)
+        with pytest.raises(animat.AnimatError, match="opening results imports no code"):
+            animat.load(tmp_path).task()
+
+
+def test_a_folder_with_no_work_in_it_takes_mended_settings(tmp_path):
+    settings = {"replicates": 1, "task": own.Follow(), "search": {"generations": 1}}
+    with pytest.raises(animat.AnimatError, match="proportional fitness cannot be negative"):
+        run(tmp_path, objective={"fitness": "proportional"}, **settings)
+    assert len(run(tmp_path, **settings).runs) == 1

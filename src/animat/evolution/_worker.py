@@ -34,7 +34,7 @@ def advance(setup: Setup, seeds: tuple[int, ...], states: list[bytes], seconds: 
 
 def load_kernels(setup: Setup) -> None:
     """Go through a shortened run, so that compiling is never counted as a run's time."""
-    short = setup.model_copy(update={"search": setup.search.model_copy(update={"generations": 1})})
+    short = setup.model_copy(update={"search": setup.search.shortened()})
     if (described := short.model_dump_json()) not in _loaded:
         _advance(short, (0,), [], np.inf)
         _loaded.add(described)

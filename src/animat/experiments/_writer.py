@@ -42,6 +42,8 @@ def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
         if not _holds_results(folder):
             return Done({}, {})
         done = Done(_generations(folder.finished()), Checkpoints(folder.path).generations())
+    if not (done.finished or done.checkpoints):  # As after a mistake that showed in the first generations.
+        return done
     reached, planned = dict(done.finished), _generations(plan.run_table())
     for seeds, generation in done.checkpoints.items():
         # An extension that was begun can be set aside by asking for the finished runs again.

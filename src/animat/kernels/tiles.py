@@ -47,7 +47,7 @@ def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
     size = math.prod(shape) * np.dtype(dtype).itemsize
     room = np.zeros(size + TILE, np.uint8)
     first = -room.__array_interface__["data"][0] % TILE
-    return room[first : first + size].view(dtype).reshape(shape)
+    return np.ndarray(shape, dtype, room, first)
 
 
 def _address(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:

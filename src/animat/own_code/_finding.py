@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from animat.errors import InputError, suggest
 from animat.own_code._calling import call
+from animat.own_code._reach import is_installed
 
 
 class _Loader(NamedTuple):
@@ -85,8 +87,11 @@ def _remembered(module: str, name: str) -> Any:
             known.endswith(f":{name}") and "__main__" in (module, thing.__module__)
         ):
             return thing
-    if hasattr(sys.modules.get(module), name):
-        return getattr(sys.modules[module], name)
+    # Never a library's function: a folder from someone else could name any.
+    imported = getattr(sys.modules.get(module), name, None)
+    home = imported.__globals__.get("__file__", "notebook") if isinstance(imported, FunctionType) else None
+    if home and is_own(imported) and not is_installed(Path(home)):
+        return imported
     raise InputError(
         f"these results name {module}:{name}, and opening results imports no code. "
         f"Import or define {name} yourself first."

@@ -1,7 +1,7 @@
 """The generational genetic algorithm (dissertation, section 2.3.4)."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -26,6 +26,9 @@ class GA(Search):
     @property
     def brood_size(self) -> int:
         return self.population
+
+    def shortened(self) -> Self:
+        return super().shortened().model_copy(update={"population": 2})
 
     def populations(self, encoding: Encoding, seeds: Array, saved: Sequence[Record]) -> "_Generations":
         return _Generations(self.population, encoding, seeds, saved)

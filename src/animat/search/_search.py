@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from pydantic import Field
 
@@ -63,6 +63,10 @@ class Search(Component):
     @abstractmethod
     def brood_size(self) -> int:
         """How many agents one run evaluates in a generation."""
+
+    def shortened(self) -> Self:
+        """The least work that goes through every step of this search."""
+        return self.model_copy(update={"generations": 1})
 
     @abstractmethod
     def populations(self, encoding: Encoding, seeds: Array, saved: Sequence[Record]) -> Populations:
