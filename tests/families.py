@@ -12,6 +12,7 @@ GATES = "deterministic", "probabilistic", "gp", "ann", "neat", "feedback"
 BRAINS = {
     **{name: kind() for name, kind in brains.KINDS.items()},
     **{f"{gate} gates": brains.Markov(gates=gate) for gate in GATES[1:]},
+    "both logic gates": brains.Markov(gates=GATES[:2], hidden=13, outputs_readable=True),
     "buffet": brains.Markov(gates=GATES[:5]),
     "sparse discrete rnn": brains.RNN(sparse=True, discrete=True, layers=[]),
     "rnn by sign": brains.RNN(binarize="sign", layers=[3, 5]),

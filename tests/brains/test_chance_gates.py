@@ -9,10 +9,12 @@ from families import behaviour, keys
 from scipy import stats
 
 from animat.brains import Markov
-from animat.brains._programs import code, operations
 from animat.genomes import Genomes
 
 PROBABILISTIC = Markov(gates="probabilistic", wrap_genes=False)
+BOTH_ENGINES = pytest.mark.parametrize(
+    "gates", ["probabilistic", ["probabilistic", "feedback"]], ids=["bits", "programs"]
+)
 
 
 def genome_of(line):
@@ -46,9 +48,10 @@ def test_the_reference_has_mabe_tables_and_follows_its_draws(mabe):
             assert written == outputs + hidden
 
 
-def test_mabe_tables_are_decoded_exactly_and_drawn_from_in_proportion(mabe):
+@BOTH_ENGINES
+def test_mabe_tables_are_decoded_exactly_and_drawn_from_in_proportion(mabe, gates):
     brain, repeats, statistic, freedom = (
-        Markov(gates="probabilistic", hidden=0, wrap_genes=False),
+        Markov(gates=gates, hidden=0, wrap_genes=False),
         20_000,
         0,
         0,
@@ -58,12 +61,9 @@ def test_mabe_tables_are_decoded_exactly_and_drawn_from_in_proportion(mabe):
             plain.markov(PROBABILISTIC, genome_of(line), 4, 2).gates, line["gates"], strict=True
         ):
             networks, table = brain.decode(wired_openly(gate), 4, 4), np.array(golden["table"])
-            rows = networks.signatures[0].view(np.int32).reshape(-1, code.COLUMNS)
-            first = 2 + np.flatnonzero(rows[1:, 0] == operations.CHOOSE)[0]
-            sums = (
-                rows[first:].ravel().view(np.float32)[: 16 * len(table)].reshape(-1, 16)[:, : table.shape[1]]
-            )
-            assert (sums == table.cumsum(axis=1).astype(np.float32)).all()
+            if gates == "probabilistic":
+                weights = networks.signatures[0][3:].view(np.uint8).reshape(16, 16)[: len(table)].astype(int)
+                assert (weights[:, : table.shape[1]] / weights.sum(axis=1, keepdims=True) == table).all()
 
             bits = np.arange(len(table)) >> np.arange(4)[:, None] & 1
             actions = behaviour(
@@ -112,10 +112,12 @@ def test_whole_brains_of_mabe_have_the_reference_frequencies(mabe):
         assert_same_frequencies(PROBABILISTIC, genome_of(line), line["sequence"]["inputs"][:6])
 
 
-def test_chance_mixes_with_the_other_gates():
+@pytest.mark.parametrize("others", [[], ["ann", "neat", "feedback"]])
+@pytest.mark.parametrize("hidden", [3, 11])
+def test_chance_mixes_with_the_other_gates(others, hidden):
     rng = np.random.default_rng(0)
-    brain = Markov(gates=["deterministic", "probabilistic", "ann", "neat", "feedback"], hidden=3)
-    genome = plain.genome_with(rng, 700, [42, 42, 43, 56, 57, 58, 58])
+    brain = Markov(gates=["deterministic", "probabilistic", *others], hidden=hidden)
+    genome = plain.genome_with(rng, 700, [42, 42, 42, 43, 43, 43, 56, 57, 58, 58])
     assert_same_frequencies(brain, genome, rng.integers(0, 2, (8, 4)).tolist(), repeats=800)
 
 

@@ -62,7 +62,9 @@ def test_equal_signatures_mean_equal_behaviour_and_only_chance_uses_the_key(brai
         assert (done[:, :, agent] == done[:, :, twin]).all()
     assert len(first_with) < 600
     changed = (behaviour(brain, networks, ACTIONS, inputs) != done).any(axis=(0, 1, 3))
-    assert (changed == (False if networks.chance is None else networks.chance)).all()
+    chance = np.zeros(600, bool) if networks.chance is None else networks.chance
+    assert not changed[~chance].any()
+    assert changed.sum() >= 0.8 * chance.sum()  # Another gate may hold a node on, whatever is drawn.
 
 
 def test_any_genome_gives_finite_values(brain):

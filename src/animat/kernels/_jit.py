@@ -22,7 +22,7 @@ def jit(function: F) -> F:
 
     There is no fastmath, so that results do not depend on how a loop was vectorised.
     """
-    kernel = _kernel(function)
+    kernel = _kernel(function, _nrt=True)  # Unless it is said, a kernel takes this from its first caller.
     if (directory := cache_directory()) is not None:
         _cache(kernel, directory)
     return cast(F, kernel)

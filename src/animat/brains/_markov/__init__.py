@@ -59,6 +59,6 @@ class Markov(ByteBrain):
     def decode(self, genomes: Genomes, sensors: int, actions: int) -> Networks:
         layout = node_layout(sensors, actions, self.hidden, self.outputs_readable)
         genes = find_genes(genomes, gene_lengths(self.gates, layout.address_sites), self.wrap_genes)
-        if self.gates == ("deterministic",):
-            return LogicNetworks(layout, read_gates(genes, layout), genes.counts)
+        if {"deterministic", "probabilistic"}.issuperset(self.gates):
+            return LogicNetworks(layout, *read_gates(genes, layout), genes.counts)
         return gate_programs(genes, layout, (sensors, actions, self.hidden), self.real)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from animat.brains._draws import write_sums
 from animat.brains._genes import Genes, whole_number
 from animat.brains._markov import _genes as layout
-from animat.brains._markov._genes import READ, SLOTS, WRITE, address, slots_used, truth_column
+from animat.brains._markov._genes import READ, SLOTS, WRITE, address, read_weights, slots_used, truth_column
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
 from animat.brains._markov._tables import truth_table
-from animat.brains._programs import Programs, chance
+from animat.brains._programs import Programs, learning
 from animat.brains._programs import operations as op
 from animat.brains._programs.code import ROWS_PER_TILE, ZERO, emit, finish, new_draft
 from animat.brains._programs.operations import as_constant
@@ -21,7 +22,6 @@ _ROWS_PER_GATE = 17 * ROWS_PER_TILE + 4 * SLOTS
 _GP_OPERATIONS = np.array(
     [op.CONSTANT, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE, op.SIN, op.COS, op.LOG, op.EXP]
 )
-_COLUMNS_WITH_BIT = np.array([0xAAAA, 0xCCCC, 0xF0F0, 0xFF00])
 _IDENTITY, _GAUSSIAN = -1, -2
 _NEAT_FUNCTIONS = np.array([_IDENTITY, op.SIN, op.COS, op.ABSOLUTE, _GAUSSIAN])
 
@@ -59,7 +59,7 @@ def _translate(
     return code, code_starts
 
 
-@inline
+@jit
 def _emit_gate(
     draft: Array, genes: Array, gene: int, nodes: Array, address_sites: int, inputs: Array, outputs: Array
 ) -> None:
@@ -109,7 +109,9 @@ def _emit_chance(
     _write_table(draft, choice + 1, body, rows, 1 << len(outputs), learns)
     for slot in range(len(outputs)):
         # The first output is the column's highest bit.
-        outputs[slot] = emit(draft, op.LOOK_UP, choice, ZERO, _COLUMNS_WITH_BIT[len(outputs) - 1 - slot])
+        outputs[slot] = emit(
+            draft, op.LOOK_UP, choice, ZERO, layout.NUMBERS_WITH_BIT[len(outputs) - 1 - slot]
+        )
 
 
 @inline
@@ -161,18 +163,13 @@ def _emit_neat(draft: Array, body: Array, inputs: Array) -> int:
 @jit
 def _write_table(draft: Array, first_row: int, body: Array, rows: int, columns: int, learns: bool) -> None:
     table = draft[first_row:].reshape(-1).view(np.float32)
-    for row in range(rows):
-        total = running = 0
-        for column in range(columns):
-            total += body[REALS * row + column]
-        for column in range(REALS):
-            if column < columns:
-                running += body[REALS * row + column] if total else 1
-            table[REALS * row + column] = running / (total or columns)
+    weights = np.zeros(layout.CHANCE_TABLE_SITES, np.uint8)
+    read_weights(weights, body, rows, columns)
+    write_sums(table, 0, weights, rows)
     if learns:
         rules, sites = table[REALS * rows : REALS * (rows + 1)], body[layout.CHANCE_TABLE_SITES :]
         rules[:] = 0
         for signal in range(2):
-            rules[chance.DEPTHS + signal] = sites[signal] % (1 + chance.MAX_REMEMBERED)
-        for slot in range(2 * chance.MAX_REMEMBERED):
-            rules[chance.LEVELS + slot] = sites[2 + slot] / 255
+            rules[learning.DEPTHS + signal] = sites[signal] % (1 + learning.MAX_REMEMBERED)
+        for slot in range(2 * learning.MAX_REMEMBERED):
+            rules[learning.LEVELS + slot] = sites[2 + slot] / 255

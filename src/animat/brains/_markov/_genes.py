@@ -10,13 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from animat.brains._genes import whole_number
-from animat.kernels import Array, jit
+from animat.kernels import Array, apart, jit
 
 PROBABILISTIC, DETERMINISTIC, GP, ANN, NEAT, FEEDBACK = 42, 43, 46, 56, 57, 58
 
 SLOTS = 4
 READ, WRITE = 0, 1
 TRUTH_TABLE_SITES = 64
+
+# For each bit of a row's or a column's number, the numbers that have it.
+NUMBERS_WITH_BIT = np.array([0xAAAA, 0xCCCC, 0xF0F0, 0xFF00])
+
 CHANCE_TABLE_SITES = 256
 FEEDBACK_SITES = CHANCE_TABLE_SITES + 8
 
@@ -59,6 +63,17 @@ def slots_used(genes: Array, gene: int, side: int) -> int:
 @jit
 def address(genes: Array, gene: int, side: int, slot: int, address_sites: int) -> int:
     return whole_number(genes, gene, 4 + (SLOTS * side + slot) * address_sites, address_sites)
+
+
+@apart
+def read_weights(weights: Array, body: Array, rows: int, columns: int) -> None:
+    """Copy the part of a table of chances that is used into 16 by 16 zeros. A row of zeros becomes ones."""
+    for row in range(0, 16 * rows, 16):
+        total = 0
+        for site in range(row, row + columns):
+            total += body[np.uint64(site)]
+        for site in range(row, row + columns):
+            weights[np.uint64(site)] = body[np.uint64(site)] if total else 1
 
 
 @jit

@@ -5,9 +5,10 @@ from typing import Self
 
 import numpy as np
 
+from animat.brains._draws import choose
 from animat.brains._programs import operations as op
-from animat.brains._programs.chance import choose, learn_and_choose
 from animat.brains._programs.code import CHANCE, COLUMNS, LEARNED, VALUES
+from animat.brains._programs.learning import learn_and_choose
 from animat.kernels import Array, Ragged, convert, jit
 from animat.kernels.channels import copy_lanes
 from animat.kernels.streams import draw
@@ -92,7 +93,7 @@ def _step(
 ) -> None:
     """`code` and `reals` are the same words, read as whole numbers and as floats."""
     _, agents, cases = written.shape
-    plane = agents * cases
+    plane, balls = agents * cases, np.empty(_SPAN, np.float32)
     for agent in running:
         for case in range(0, cases, _SPAN):
             lane, lanes = agent * cases + case, min(_SPAN, cases - case)
@@ -118,12 +119,12 @@ def _step(
                 else:
                     key, size = draw(draw(draw(keys[agent], step), result), case), constant * COLUMNS
                     if operation == op.CHOOSE:
-                        choose(reals, word, values, first, result, lanes, key)
+                        choose(reals, word, values, first, result, lanes, balls, key)
                     else:
                         own = table + case * size
                         for part in range(lanes * (step == 0)):
                             copy_lanes(learned, own + part * size, reals, word, size)
-                        learn_and_choose(learned, own, size, values, first, second, result, lanes, key)
+                        learn_and_choose(learned, own, size, values, first, second, result, lanes, balls, key)
                         table += cases * size
                     word += size
                 result += _SPAN

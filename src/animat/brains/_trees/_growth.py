@@ -21,7 +21,7 @@ _LAST_PLACE = 256**2 - 1
 
 
 class TreeBrain(ByteBrain):
-    seeded_genes: int = Field(40, ge=0, le=10_000)
+    seeded_genes: int = Field(64, ge=0, le=10_000)
     """Start codons written into each founder's random genome. With few, evolution seldom gets going."""
 
     def encoding(self, sensors: int, actions: int) -> Encoding:

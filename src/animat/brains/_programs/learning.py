@@ -1,13 +1,12 @@
-"""The instructions that draw from a table, and the one that also changes it.
+"""The instruction whose table learns from feedback.
 
-A row of a table is one tile: the running sums of its probabilities, then ones. A table that learns ends
-with one more tile, which holds its rules and its last choices.
+After its rows, such a table has one more tile, which holds its rules and its last choices.
 """
 
 import numpy as np
 
+from animat.brains._draws import column_of, throw_balls
 from animat.kernels import Array, apart, inline
-from animat.kernels.maths import count_at_most
 from animat.kernels.streams import Key, draw, uniform
 from animat.kernels.tiles import REALS, load, store, where
 
@@ -23,26 +22,6 @@ _COLUMNS = np.arange(REALS, dtype=np.float32)
 
 
 @apart
-def choose(tables: Array, start: int, values: Array, rows: int, result: int, lanes: int, key: Key) -> None:
-    """For each lane of `values` from `rows`, put a random column of that row of a table at `result`."""
-    _fractions(values, result, lanes, key)
-    for lane in range(lanes):
-        row, own = start + REALS * np.int32(values[np.uint64(rows + lane)]), np.uint64(result + lane)
-        values[own] = count_at_most(load(tables, row, REALS), values[own])
-
-
-@inline
-def _fractions(values: Array, start: int, lanes: int, key: Key) -> None:
-    """Two from each draw, of 24 bits: a longer fraction could round up to 1. `lanes` is made even."""
-    for pair in range((lanes + 1) // 2):
-        bits = draw(key, pair)
-        values[np.uint64(start + 2 * pair)] = np.int32(bits >> np.uint64(40))
-        values[np.uint64(start + 2 * pair + 1)] = np.int32(bits & np.uint64(0xFFFFFF))
-    for part in range(start, start + lanes, REALS):
-        store(values, part, REALS, load(values, part, REALS) * 2.0**-24)
-
-
-@apart
 def learn_and_choose(
     tables: Array,
     start: int,
@@ -52,18 +31,19 @@ def learn_and_choose(
     feedback: int,
     result: int,
     lanes: int,
+    balls: Array,
     key: Key,
 ) -> None:
     """As `choose`, where each lane has its own table of `size` floats, which first takes its feedback."""
-    _fractions(values, result, lanes, draw(key, 0))
+    throw_balls(balls, lanes, draw(key, 0))
     for lane in range(lanes):
         table, own = start + lane * size, np.uint64(result + lane)
         rules = np.uint64(table + size - REALS)
         signals = np.int32(values[np.uint64(feedback + lane)])
         if signals:
             _learn(tables, table, rules, signals, draw(key, 1 + lane))
-        row = REALS * np.int32(values[np.uint64(rows + lane)])
-        values[own] = count_at_most(load(tables, table + row, REALS), values[own])
+        row = REALS * int(np.int32(values[np.uint64(rows + lane)]))
+        values[own] = column_of(tables, table + row, balls[lane])
         for age in range(MAX_REMEMBERED - 1, 0, -1):
             tables[rules + np.uint64(_CHOICES + age)] = tables[rules + np.uint64(_CHOICES + age - 1)]
         tables[rules + np.uint64(_CHOICES)] = np.float32(row) + values[own]
