@@ -8,16 +8,16 @@ from typing import NamedTuple
 from timing import compile_kernels, measure, print_header, print_row, run
 
 POPULATION, STEPS = 100, 32
+OFFSPRING_IN_OUR_COMMAND = 1_000_000
 FITNESS = "POW[1.1,MULT[64,SUBTRACT[DM_AVE[correct],DM_AVE[incorrect]]]]"
 FITNESS_WITH_R = f"MULT[{FITNESS},SUM[1,DIVIDE[DM_AVE[R],3]]]"
 
 
 class Row(NamedTuple):
-    """Our settings and MABE's, and the replicates in one of our commands."""
+    """Our settings, and MABE's."""
 
     ours: str
     theirs: dict[str, object]
-    replicates: int = 5
 
 
 def gates(ours: str, theirs: str) -> Row:
@@ -27,10 +27,10 @@ def gates(ours: str, theirs: str) -> Row:
 
 WITH_R = "deterministic-r"
 ROWS = {
-    "deterministic": Row("", {}, 10),
-    WITH_R: Row('objective.augment = "R"', {"OPTIMIZER_ROULETTE-optimizeValue": FITNESS_WITH_R}, 10),
+    "deterministic": Row("", {}),
+    WITH_R: Row('objective.augment = "R"', {"OPTIMIZER_ROULETTE-optimizeValue": FITNESS_WITH_R}),
     "probabilistic": gates("probabilistic", "PROBABILISTIC"),
-    "gp": gates("gp", "GENETICPROGRAMING")._replace(replicates=10),
+    "gp": gates("gp", "GENETICPROGRAMING"),
     "ann": gates("ann", "ANN"),
     "rnn": Row(
         'brain = { kind = "rnn", layers = 10 }', {"BRAIN-brainType": "RNN", "BRAIN_RNN-hiddenLayerSizes": 10}
@@ -63,9 +63,10 @@ def mabe_seconds(program: Path, row: Row, seed: int, generations: int) -> float:
 
 def animat_seconds(row: Row, seed: int, generations: int) -> float:
     """For one replicate."""
+    replicates = max(1, OFFSPRING_IN_OUR_COMMAND // (POPULATION * generations))
     search = f"search = {{ population = {POPULATION}, generations = {generations} }}"
-    study = f"seed = {seed}\nreplicates = {row.replicates}\ntask.steps = {STEPS}\n{search}\n{row.ours}"
-    return run(study).cpu_seconds / row.replicates
+    study = f"seed = {seed}\nreplicates = {replicates}\ntask.steps = {STEPS}\n{search}\n{row.ours}"
+    return run(study).cpu_seconds / replicates
 
 
 def with_error(values: list[float], decimals: int) -> str:
@@ -78,7 +79,7 @@ def main() -> None:
     parser.add_argument("--mabe", type=Path, help="a lean MABE program")
     parser.add_argument("--mabe-r", type=Path, help="one that also gives each organism a column R")
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--generations", type=int, default=1_000)
+    parser.add_argument("--generations", type=int, default=500)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     options = parser.parse_args()
 
