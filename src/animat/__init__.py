@@ -4,7 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from animat import analysis, brains, experiments, genomes, measures, problems, report, search, tasks
+    from animat import (
+        analysis,
+        brains,
+        experiments,
+        genomes,
+        interop,
+        measures,
+        problems,
+        report,
+        search,
+        tasks,
+    )
     from animat.errors import AnimatError
     from animat.experiments import Experiment, Results, load, run
     from animat.problems import Agent, Outcome, evaluate
@@ -20,6 +31,7 @@ __all__ = [
     "evaluate",
     "experiments",
     "genomes",
+    "interop",
     "load",
     "measures",
     "problems",

@@ -7,23 +7,29 @@ from animat.measures._binarizing import cut_at_medians
 from animat.measures._counting import ALL_ALIVE
 from animat.measures._states import MEASURES, States
 from animat.measures._tables import (
+    Binarize,
     Smearedness,
+    Summary,
     entropy,
     node_concept_matrix,
     representation,
     representation_floor,
     smearedness,
+    summary,
 )
 
 __all__ = [
     "ALL_ALIVE",
     "MEASURES",
+    "Binarize",
     "Smearedness",
     "States",
+    "Summary",
     "cut_at_medians",
     "entropy",
     "node_concept_matrix",
     "representation",
     "representation_floor",
     "smearedness",
+    "summary",
 ]

@@ -37,7 +37,7 @@ class States:
     ) -> None:
         self._layout = _layout(sensors, world, memory)
         room = planes.shape[0] * planes.shape[3]
-        self._samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
+        self.samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
         self._tally = Tally(
             *tally_samples(planes, alive, self._layout.offsets, self._layout.everything, blank_table())
         )
@@ -45,7 +45,7 @@ class States:
 
     def memory_entropy(self) -> Array:
         """H(memory), for each agent."""
-        return self._bits(self._n_log_n[self._samples] - self._marginal_sum(self._layout.memory))
+        return self._bits(self._n_log_n[self.samples] - self._marginal_sum(self._layout.memory))
 
     def representation(self) -> Array:
         """R = I(world; memory | sensors), for each agent (dissertation, eq. 3.3)."""
@@ -100,7 +100,7 @@ class States:
         return sum_by_agent(tally.counts, tally.starts, self._n_log_n)
 
     def _bits(self, sums: Array) -> Array:
-        bits: Array = np.maximum(sums / self._samples, 0.0)
+        bits: Array = np.maximum(sums / self.samples, 0.0)
         return bits
 
 
