@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 
 import animat
 from animat.evolution import Setup, _window
-from animat.search import _pedigree
+from animat.search import Verdict, _pedigree
 
 SMALL = {"width": 8, "gap": 0, "catch": 1, "avoid": 3, "steps": 12}
 
@@ -31,7 +31,7 @@ def plain_run(setup, seed):
                 id=number, parent=agents.get(parent), genome=genome, fitness=fitness, **vars(outcome)
             )
         generations.append([agents[number] for number in brood.ids])
-        populations.tell(np.log([[agent.fitness for agent in generations[-1]]]))
+        populations.tell(Verdict(np.log([[agent.fitness for agent in generations[-1]]]), None))
     return generations
 
 
@@ -128,7 +128,7 @@ def test_a_score_that_is_not_a_number_stops_the_run_and_names_the_agent(tmp_path
     monkeypatch.setattr(
         animat.tasks.Task,
         "merit",
-        lambda self, scores, cases: np.where(np.arange(scores.shape[1]) == 3, np.nan, 0),
+        lambda self, scores, cases: np.where(np.arange(scores.shape[1]) == 3, np.nan, scores),
     )
     with pytest.raises(animat.AnimatError, match="Agent 3 of generation 0"):
         run(tmp_path, replicates=1)

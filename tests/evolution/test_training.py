@@ -10,6 +10,7 @@ import animat
 from animat.evolution import Setup
 from animat.experiments import _runner, _schedule
 from animat.problems import Cases, Training
+from animat.search import Verdict
 from animat.tasks import BlockCatching, NBack, NumberComparison
 
 SMALL = BlockCatching(width=8, gap=0, catch=1, avoid=3, steps=12)
@@ -44,7 +45,9 @@ def test_selection_sees_the_subset_and_results_all_the_training_cases(tmp_path, 
             agents = [animat.Agent(setup.brain, brood.genomes[index]) for index in range(8)]
             seen = [animat.evaluate(agent, SMALL, cases=subset) for agent in agents]
             whole = [animat.evaluate(agent, SMALL, cases=trained).score for agent in agents]
-            populations.tell(np.log([[1.1 ** (10 * o.score - 5) * (1 + o.R / 3) for o in seen]]))
+            populations.tell(
+                Verdict(np.log([[1.1 ** (10 * o.score - 5) * (1 + o.R / 3) for o in seen]]), None)
+            )
             means.append(np.mean([outcome.score for outcome in seen]))
             looked_at = [
                 i for i in range(8) if seen[i].score >= 0.6 or i == np.argmax([o.score for o in seen])
@@ -86,8 +89,10 @@ def test_the_final_agent_does_not_keep_its_luck(tmp_path):
             "task": NBack(lags=[1, 2], sequences=5),
             "objective.fitness": own.squared,
         },
+        {"task": SMALL, "search.selection": "lexicase", "cases": Cases(subset=11)},
+        {"task": own.Follow(), "brain": BRAINS["rnn"], "search.selection": "lexicase"},
     ],
-    ids=["buffet", "feedback", "lstm", "own", "forest"],
+    ids=["buffet", "feedback", "lstm", "own", "forest", "lexicase", "epsilon"],
 )
 def test_a_run_does_not_depend_on_batches_pauses_or_extension(tmp_path, monkeypatch, settings):
     settings = {

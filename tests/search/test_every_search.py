@@ -8,11 +8,15 @@ from animat.genomes import CircularBytes
 from animat.kernels.records import from_bytes, to_bytes
 
 ENCODING = CircularBytes(length=40, min_length=40, max_length=40, point_rate=0.02).encoding()
+SEARCHES = {
+    **{name: kind() for name, kind in search.KINDS.items()},
+    **{name: search.GA(selection=name) for name in ("tournament", "rank", "lexicase")},
+}
 
 
-@pytest.fixture(params=search.KINDS.values(), ids=search.KINDS)
+@pytest.fixture(params=SEARCHES.values(), ids=SEARCHES)
 def settings(request):
-    return request.param()
+    return request.param
 
 
 def climb(populations, generations):
@@ -21,7 +25,7 @@ def climb(populations, generations):
     for generation in generations:
         brood = populations.ask(generation)
         broods.append(brood.genomes.values.reshape(*brood.parents.shape, 40))
-        populations.tell(broods[-1].mean(axis=2))
+        populations.tell(search.Verdict(broods[-1].mean(axis=2), broods[-1].astype(float)))
     return np.array(broods)
 
 

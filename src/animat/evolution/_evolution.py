@@ -50,8 +50,8 @@ class Evolution:
         while not stop:
             generation += 1
             brood = populations.ask(generation)
-            found, log_fitness = scoring.select(brood, generation)
-            populations.tell(log_fitness)
+            found, verdict = scoring.select(brood, generation)
+            populations.tell(verdict)
             seen = found["score"].reshape(brood.parents.shape)
             scores = scoring.contenders(brood, generation, seen, unsolved)
             for run in (scores.max(axis=1) > best_scores).nonzero()[0]:

@@ -87,7 +87,7 @@ class Rows:
         """With new luck, as these agents were picked partly for what they had."""
         found = self._evaluate(genomes, *self._training.afresh(self._seeds.index(seed), ids))
         found.setdefault("gates", np.full(len(ids), NO_GATES))
-        del found["network"]
+        del found["network"], found["case_scores"]
         return {**found, "genome_length": genomes.lengths}
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from animat import own_code
 from animat.errors import AnimatError
 from animat.evolution._setup import Setup
 from animat.kernels import Array
 from animat.kernels.records import Record
 from animat.kernels.streams import Purpose, stream_keys
 from animat.problems import Evaluator, Training
-from animat.search import Brood
+from animat.search import Brood, Verdict
 
 
 class Scoring:
@@ -16,22 +17,28 @@ class Scoring:
         self._setup, self._seeds, self._r_max = setup, seeds, setup.r_max
         self._training = Training(setup.task, setup.cases, seeds)
         self._runs = np.repeat(np.arange(len(seeds)), setup.search.brood_size)
-        self._evaluate = Evaluator(setup.brain, setup.task, setup.objective.measures)
+        self._evaluate = Evaluator(
+            setup.brain, setup.task, setup.objective.measures, setup.search.wants_cases
+        )
         self._rescore = Evaluator(setup.brain, setup.task)
 
-    def select(self, brood: Brood, generation: int) -> tuple[Record, Array]:
-        """What the evaluator finds on this generation's cases, and the log fitness, `[run, agent]`."""
+    def select(self, brood: Brood, generation: int) -> tuple[Record, Verdict]:
+        """What the evaluator finds on this generation's cases, and what the search is told of it."""
         setup, trials = self._setup, self._training.selecting(generation, self._runs)
         found = self._evaluate(brood.genomes, trials, self._brain_keys(brood))
         scores = found["score"].reshape(brood.parents.shape)
-        merit = setup.task.merit(scores, self._training.count)
+        merit = own_code.call(setup.task.merit, scores, self._training.count)
         if not (finite := np.isfinite(scores) & np.isfinite(merit)).all():
             raise AnimatError(
                 f"Agent {brood.ids[finite.argmin() % len(brood.ids)]} of generation {generation} has a score "
                 "that is not a finite number, so it cannot be selected on. Make the task give a number for "
                 "every agent."
             )
-        return found, setup.objective.log_fitness(scores, merit, found, self._r_max)
+        by_case = found["case_scores"]
+        if setup.search.wants_cases:
+            by_case = np.column_stack([by_case, *(found[name] for name in setup.objective.measures)])
+        log_fitness = setup.objective.log_fitness(scores, merit, found, self._r_max)
+        return found, Verdict(log_fitness, by_case.reshape(*scores.shape, by_case.shape[1]))
 
     def contenders(self, brood: Brood, generation: int, scores: Array, unsolved: Array) -> Array:
         """Scores on all the training cases, `[run, agent]`, of those who may be best, or first to solve.

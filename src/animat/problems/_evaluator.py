@@ -14,6 +14,7 @@ from animat.tasks import Task, Trials
 
 # Bounds the memory of a rollout, and keeps its recording in the CPU's cache.
 _RECORDING_BYTES = 12 << 20
+_CASE_SCORES_REMEMBERED = 1 << 20
 
 
 class Evaluator:
@@ -23,20 +24,22 @@ class Evaluator:
     So of all the trials that one evaluator gets, those with equal keys must have equal cases.
     """
 
-    def __init__(self, brain: Brain, task: Task, measures: Sequence[str] = ()) -> None:
+    def __init__(self, brain: Brain, task: Task, measures: Sequence[str] = (), by_case: bool = False) -> None:
         self._brain, self._task, self._measures = brain, task, measures
         self._episodes = task.episodes_at_once
         if measures:
             self._episodes = min(
                 self._episodes, _RECORDING_BYTES // max(1, Recording.bytes_per_episode(brain, task))
             )
-        self._outcomes, self._networks = Register(), Register()
-        self._known = np.empty((1 + len(measures), 0))
+        self._by_case, self._networks = by_case, Register()
+        self._outcomes = Register(_CASE_SCORES_REMEMBERED // task.cases) if by_case else Register()
+        self._known = np.empty((0, 0))
 
     def __call__(self, genomes: Genomes, trials: Trials, keys: Array) -> dict[str, Array]:
         """Columns with a value for each genome: `score`, the measures and what the brain describes.
 
         A last column, `network`, is equal where two genomes of one world decode to the same network.
+        `case_scores` is `[genome, case]`, with no cases unless they were asked for with `by_case`.
 
         Args:
             keys: A random key for each genome's brain.
@@ -49,17 +52,22 @@ class Evaluator:
         else:
             numbers, new = self._outcomes.number(networks.signatures, salts)
             distinct = numbers
-        if self._known.shape[1] != self._outcomes.capacity:
-            self._known = np.empty((len(self._known), self._outcomes.capacity))
+        names = "score", *self._measures
+        if len(self._known) != self._outcomes.capacity:
+            self._known = np.empty(
+                (self._outcomes.capacity, len(names) + self._by_case * trials.cases.shape[1])
+            )
         chunks = -(-len(new) // max(1, self._episodes // trials.cases.shape[1]))
         for number in range(chunks):
             chunk = new[number * len(new) // chunks : (number + 1) * len(new) // chunks]
-            self._known[:, numbers[chunk]] = self._run(networks.take(chunk), trials.take(chunk), keys[chunk])
-        columns = dict(zip(("score", *self._measures), self._known.take(numbers, axis=1), strict=True))
-        return {**columns, **networks.describe(), "network": distinct}
+            self._known[numbers[chunk]] = self._run(networks.take(chunk), trials.take(chunk), keys[chunk])
+        known = self._known.take(numbers, axis=0)
+        columns = dict(zip(names, known[:, : len(names)].T.copy(), strict=True))
+        return {**columns, "case_scores": known[:, len(names) :], **networks.describe(), "network": distinct}
 
-    def _run(self, networks: Networks, trials: Trials, keys: Array) -> list[Array]:
+    def _run(self, networks: Networks, trials: Trials, keys: Array) -> Array:
         brain, task = self._brain, self._task
         recording = Recording(brain, task, len(keys), trials.cases.shape[1]) if self._measures else None
-        scores = roll_out(brain, networks, keys, task, trials, recording).mean(axis=1)
-        return [scores, *(recording.measure(self._measures).values() if recording else ())]
+        scores = roll_out(brain, networks, keys, task, trials, recording)
+        measured = recording.measure(self._measures).values() if recording else ()
+        return np.column_stack([scores.mean(axis=1), *measured, *([scores] if self._by_case else [])])

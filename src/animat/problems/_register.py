@@ -16,7 +16,8 @@ class Register:
     When it is full it forgets them all and starts again, which costs time and changes no result.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, at_least: int = _MIN_NETWORKS) -> None:
+        self._at_least = min(_MIN_NETWORKS, 1 << at_least.bit_length())
         self._reset(0, 0)
 
     def number(self, signatures: Ragged, salts: Array) -> tuple[Array, Array]:
@@ -34,7 +35,7 @@ class Register:
         return numbers, new
 
     def _reset(self, networks: int, words: int) -> None:
-        self.capacity = max(_MIN_NETWORKS, 1 << (_BATCHES_HELD * networks).bit_length())
+        self.capacity = max(self._at_least, 1 << (_BATCHES_HELD * networks).bit_length())
         self._slots = np.full(2 * self.capacity, -1, np.int32)
         self._words = np.empty(max(_MIN_WORDS, _BATCHES_HELD * words), np.uint64)
         self._starts = np.zeros(self.capacity + 1, np.int64)

@@ -3,7 +3,7 @@
 from animat.search._ga import GA
 from animat.search._objective import Objective
 from animat.search._pedigree import Ancestors, Pedigree
-from animat.search._search import NO_PARENT, Brood, Populations, Search
+from animat.search._search import NO_PARENT, Brood, Populations, Search, Verdict
 from animat.settings import Family
 
 KINDS: dict[str, type[Search]] = {"ga": GA}
@@ -22,4 +22,5 @@ __all__ = [
     "Pedigree",
     "Populations",
     "Search",
+    "Verdict",
 ]

@@ -29,6 +29,19 @@ class Brood(NamedTuple):
     parents: Array
 
 
+class Verdict(NamedTuple):
+    """How a brood did.
+
+    Attributes:
+        log_fitness: `[run, agent]`.
+        case_scores: `[run, agent, case]`, with no cases unless the search `wants_cases`. The measures that
+            augment fitness follow as further cases.
+    """
+
+    log_fitness: Array
+    case_scores: Array
+
+
 class Populations(Protocol):
     """Several runs of one search, which advance in step and never affect each other."""
 
@@ -36,8 +49,8 @@ class Populations(Protocol):
         """The agents to evaluate. Generations are asked for in order, and generation 0 is the founders."""
         ...
 
-    def tell(self, log_fitness: Array) -> None:
-        """Take the evaluation of the last brood, `[run, agent]`."""
+    def tell(self, verdict: Verdict) -> None:
+        """Take the evaluation of the last brood."""
         ...
 
     def living(self, run: int) -> Array:
@@ -63,6 +76,11 @@ class Search(Component):
     @abstractmethod
     def brood_size(self) -> int:
         """How many agents one run evaluates in a generation."""
+
+    @property
+    def wants_cases(self) -> bool:
+        """Whether it must be told the score on each case."""
+        return False
 
     def shortened(self) -> Self:
         """The least work that goes through every step of this search."""

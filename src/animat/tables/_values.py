@@ -102,9 +102,7 @@ class _Reader:
         if not self._first:
             raise InputError(f"{self._path}: there is no row under the header. Give a row for each sample.")
         if "comma" in self._first and "decimal comma" not in self._first:
-            raise self._error(
-                "comma", "could hold thousands or decimals. Write numbers with a decimal point only."
-            )
+            raise self._error("comma", "could hold thousands or decimals. Write it with no comma.")
         if not self._words:
             numbers, self._numbers = np.concatenate(self._numbers), []
             return numbers
@@ -113,8 +111,8 @@ class _Reader:
         for word in words.unique(maintain_order=True):
             if (other := spellings.setdefault(word.casefold(), word)) != word:
                 raise InputError(
-                    f'{self._path}, column "{self._name}": "{other}" and "{word}" differ only in letter case. '
-                    "Spell them alike if they are one label, and differently if they are two."
+                    f'{self._path}, column "{self._name}": "{other}" and "{word}" differ only in letter '
+                    "case. Spell them alike if they are one label, and differently if they are two."
                 )
         return words.to_numpy().astype(str)
 
