@@ -1,6 +1,8 @@
 import numpy as np
 import own
+import polars as pl
 import pytest
+from helpers import run
 
 import animat
 from animat.search import Objective
@@ -10,7 +12,7 @@ SCORES = np.array([[0.0, 0.25, 0.5, 1.0]])
 
 
 def fitness(objective, scores=SCORES, r=0.0):
-    return np.exp(objective.log_fitness(scores, 10 * scores, {"R": r + np.zeros(scores.size)}, r_max=3))
+    return np.exp(objective.log_fitness(scores, 10 * scores, {"R": r + np.zeros(scores.size)}, ceiling=3))
 
 
 @pytest.mark.parametrize(
@@ -66,3 +68,63 @@ def test_a_function_sees_one_population_at_a_time():
 def test_what_cannot_be_a_fitness_is_refused(kind, message):
     with pytest.raises(animat.AnimatError, match=message):
         fitness(Objective(fitness=kind), SCORES - 0.5)
+
+
+@pytest.mark.parametrize(
+    ("aim", "equation"),
+    [
+        ("maximize", lambda s: 1 + s / 18),
+        ("Minimise", lambda s: 2 - s / 18),
+        (4, lambda s: 2 - abs(s - 4) / 14),
+        (10, lambda s: 2 - abs(s - 10) / 10),
+    ],
+)
+def test_the_factors_are_those_of_chapter_6_and_stay_from_1_to_2(aim, equation):
+    objective, smearedness, zeros = (
+        Objective(augment="Sc", aim=aim),
+        np.array([0, 4, 11.5, 18, 60]),
+        np.zeros((1, 5)),
+    )
+    factors = np.exp(objective.log_fitness(zeros, zeros, {"Sc": smearedness}, objective.ceiling_for(3, 8)))
+    assert factors[0] == pytest.approx(equation(smearedness.clip(0, 18)))
+
+
+def test_selection_follows_each_measure(tmp_path):
+    """Scores count for next to nothing here."""
+    conditions = {
+        "up": {"objective": {"augment": "Sc", "ceiling": 3}},
+        "target": {"objective": {"augment": "Sc", "ceiling": 3, "aim": 1}},
+        "down": {"objective": {"augment": "Sc", "aim": "minimize"}},
+        "entropy": {"objective.augment": "memory_entropy"},
+        "corrected": {"objective.augment": "R_above_floor"},
+    }
+    search = {"selection": "tournament", "generations": 60, "population": 40}
+    results = run(tmp_path, replicates=3, search=search, objective={"base": 1 + 1e-9}, conditions=conditions)
+    smeared = dict(results.runs.group_by("condition").agg(pl.median("Sc")).rows())
+    assert (smeared["down"], smeared["target"]) == pytest.approx((0, 1), abs=0.05)
+    assert smeared["up"] > 1.5
+    assert (
+        results.runs.filter(condition="corrected").select(pl.col("R") - pl.col("R_floor")).to_series().min()
+        > 0.4
+    )
+    memory = animat.evaluate(results.agent("entropy", 0), results.task("entropy")).trace.memory
+    assert animat.measures.entropy(memory.reshape(-1, 8)) > 4
+
+
+@pytest.mark.parametrize(
+    ("objective", "message"),
+    [
+        ({"aim": "minimize"}, "objective.aim: would have no effect"),
+        (
+            {"augment": "R", "aim": 4},
+            "objective.aim: 4 is out of the measure's range. Give a target from 0 to 3",
+        ),
+        (
+            {"augment": "R", "aim": "up"},
+            'objective.aim: "up" is not known. Write "maximize", "minimize" or a number',
+        ),
+    ],
+)
+def test_an_aim_that_cannot_work_is_refused(objective, message):
+    with pytest.raises(animat.AnimatError, match=message):
+        animat.Experiment(objective=objective)

@@ -14,7 +14,8 @@ from animat.search import Brood, Verdict
 
 class Scoring:
     def __init__(self, setup: Setup, seeds: Array) -> None:
-        self._setup, self._seeds, self._r_max = setup, seeds, setup.r_max
+        self._setup, self._seeds = setup, seeds
+        self._ceiling = setup.objective.ceiling_for(setup.r_max, setup.brain.hidden)
         self._training = Training(setup.task, setup.cases, seeds)
         self._runs = np.repeat(np.arange(len(seeds)), setup.search.brood_size)
         self._evaluate = Evaluator(
@@ -36,8 +37,8 @@ class Scoring:
             )
         by_case = found["case_scores"]
         if setup.search.wants_cases:
-            by_case = np.column_stack([by_case, *(found[name] for name in setup.objective.measures)])
-        log_fitness = setup.objective.log_fitness(scores, merit, found, self._r_max)
+            by_case = np.column_stack([by_case, *setup.objective.bonuses(found, self._ceiling)])
+        log_fitness = setup.objective.log_fitness(scores, merit, found, self._ceiling)
         return found, Verdict(log_fitness, by_case.reshape(*scores.shape, by_case.shape[1]))
 
     def contenders(self, brood: Brood, generation: int, scores: Array, unsolved: Array) -> Array:

@@ -57,16 +57,22 @@ class Setup(Settings):
             self.task.check()
         with inside("cases"):
             self.cases.check(self.task)
-        if self.objective.measures and self.r_max == 0:
-            lack, remedy = (
-                ("memory", "Raise brain.hidden")
-                if self.task.concept_values
-                else ("concepts", "Name some in the task")
-            )
-            raise SettingsError(
-                ("objective", "augment"),
-                f"would have no effect, as R is 0 without {lack}. {remedy}, or do not augment.",
-            )
+        augment = self.objective.augment
+        for lack, lacking, remedy in (
+            ("memory", not self.brain.hidden, "Raise brain.hidden"),
+            (
+                "concepts",
+                augment != "memory_entropy" and not self.task.concept_values,
+                "Name some in the task",
+            ),
+        ):
+            if lacking and self.objective.measures:
+                problem = (
+                    f"would have no effect, as {augment} is 0 without {lack}. {remedy}, or do not augment."
+                )
+                raise SettingsError(("objective", "augment"), problem)
+        with inside("objective"):
+            self.objective.ceiling_for(self.r_max, self.brain.hidden)
         return self
 
     @property

@@ -1,9 +1,10 @@
 """From an experiment file to a plan, through an executor, into a results folder."""
 
+from animat.experiments._cell import Cell, describe_point
 from animat.experiments._estimate import Estimate, estimate
 from animat.experiments._experiment import Experiment
 from animat.experiments._folder import explaining_errors
-from animat.experiments._plan import Cell, Plan, describe_point
+from animat.experiments._plan import Plan
 from animat.experiments._progress import duration
 from animat.experiments._reference import columns_reference, settings_reference
 from animat.experiments._results import Results, load

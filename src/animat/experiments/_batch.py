@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from animat.experiments._plan import Cell
+from animat.experiments._cell import Cell
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from typing import Any, Self
 from animat import own_code
 from animat.errors import InputError, SettingsError
 from animat.evolution import MAX_RUNS
+from animat.experiments._cell import Built, Cell
 from animat.experiments._columns import is_column
 from animat.experiments._files import as_document, locate, read_assignment, read_document
 from animat.experiments._layers import OVERRIDE, Key, Layer, Layers, leaves
 from animat.experiments._merging import merge, resolve
-from animat.experiments._plan import Built, Cell, Plan
+from animat.experiments._plan import Plan
 from animat.experiments._variants import variants
 from animat.settings import as_toml
 

@@ -18,8 +18,9 @@ import polars as pl
 
 from animat.errors import FolderError
 from animat.evolution import TEST_FIGURES
+from animat.experiments._cell import Cell
 from animat.experiments._parquet import scan_files
-from animat.experiments._plan import Cell, Plan
+from animat.experiments._plan import Plan
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"

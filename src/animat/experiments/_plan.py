@@ -1,108 +1,14 @@
 """A resolved experiment, as plain data: what a results folder keeps."""
 
-import functools
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
-from animat.evolution import Setup, own_parts
+from animat.experiments._cell import Cell, describe_point
 from animat.experiments._layers import TRAINED, leaves
 from animat.settings import as_text, as_toml
-from animat.tasks import Task
-
-# So that a seed survives a trip through a float, as in R or JSON.
-_SEED_BITS = 53
-
-
-class Variant(NamedTuple):
-    """A test at one of its swept values, with its task's settings; None stands for the withheld cases."""
-
-    test: str
-    point: dict[str, Any]
-    task: dict[str, Any] | None
-
-    @property
-    def key(self) -> str:
-        """What its scores are stored under, so that a test that is changed is scored again."""
-        return hashlib.sha256(json.dumps(self.task, sort_keys=True).encode()).hexdigest()[:16]
-
-
-@dataclass(frozen=True)
-class Built:
-    """A cell's settings as objects, and the task of each variant by its key."""
-
-    setup: Setup
-    tests: dict[str, Task | None]
-
-    @functools.cached_property
-    def own(self) -> list[Any]:
-        """The user's classes and functions."""
-        return list(
-            {
-                id(part): part for held in (self.setup, *self.tests.values()) for part in own_parts(held)
-            }.values()
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Cell:
-    """One condition at one point of the sweep.
-
-    Attributes:
-        point: The value of each swept key, or the name of its group.
-        settings: Every setting, as nested tables.
-        code: A digest of each of the user's classes, functions and data files, by name.
-    """
-
-    condition: str
-    point: dict[str, Any]
-    settings: dict[str, Any]
-    tests: list[Variant]
-    code: dict[str, str] = field(default_factory=dict)
-    made: Built | None = field(default=None, repr=False)
-
-    @classmethod
-    def from_stored(cls, stored: Mapping[str, Any]) -> Self:
-        tests = [Variant(**variant) for variant in stored["tests"]]
-        return cls(stored["condition"], stored["point"], stored["settings"], tests, stored["code"])
-
-    def to_stored(self) -> dict[str, Any]:
-        plain = {name: getattr(self, name) for name in ("condition", "point", "settings", "code")}
-        return plain | {"tests": [variant._asdict() for variant in self.tests]}
-
-    @property
-    def built(self) -> Built:
-        """Only the cells of an `Experiment` have this. Those of a folder are plain data, and run no code."""
-        if self.made is None:
-            raise AttributeError("a cell that was read from a folder is not built")
-        return self.made
-
-    @functools.cached_property
-    def identity(self) -> str:
-        return json.dumps([self.condition, self.point], sort_keys=True)
-
-    @functools.cached_property
-    def seeds(self) -> list[int]:
-        """The seed of each replicate, which also names the run in a folder's tables."""
-        stem = f"{self.settings['seed']} {self.identity}"
-        digests = (hashlib.sha256(f"{stem} {number}".encode()).digest() for number in range(self.replicates))
-        return [int.from_bytes(digest[:8]) >> (64 - _SEED_BITS) for digest in digests]
-
-    @property
-    def replicates(self) -> int:
-        return int(self.settings["replicates"])
-
-    @property
-    def generations(self) -> int:
-        return int(self.settings["search"]["generations"])
-
-    @property
-    def label(self) -> str:
-        return f"{self.condition} at {describe_point(self.point)}" if self.point else self.condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -233,10 +139,6 @@ class Plan:
         for key in before | after:
             if before.get(key) != after.get(key) and cuts_off.get(key, True):
                 yield _difference(".".join(key), before.get(key), after.get(key))
-
-
-def describe_point(point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{axis} = {as_text(value)}" for axis, value in point.items())
 
 
 def _column(name: str, values: list[Any]) -> pl.Series:

@@ -11,10 +11,10 @@ import polars as pl
 from animat import own_code
 from animat.errors import FolderError, InputError, SettingsError, suggest
 from animat.evolution import FAMILIES, NO_GATES, TEST_FIGURES, UNSOLVED, Record
+from animat.experiments._cell import Cell
 from animat.experiments._columns import COLUMNS
 from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._layers import TRAINED
-from animat.experiments._plan import Cell
 from animat.kernels import Array
 from animat.kernels.records import from_bytes, nested_ragged
 from animat.problems import Agent

@@ -8,7 +8,8 @@ import numpy as np
 
 from animat.evolution import NOT_STARTED
 from animat.experiments._batch import Batch
-from animat.experiments._plan import Cell, Plan
+from animat.experiments._cell import Cell
+from animat.experiments._plan import Plan
 from animat.experiments._writer import Done
 
 # Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.

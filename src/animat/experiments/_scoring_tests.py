@@ -8,10 +8,11 @@ import polars as pl
 
 from animat.evolution import score_tests
 from animat.experiments._atomic import Drafts
+from animat.experiments._cell import Cell
 from animat.experiments._executors import Workers
 from animat.experiments._folder import TESTS, Folder, explaining_errors
 from animat.experiments._parquet import write_table
-from animat.experiments._plan import Cell, Plan
+from animat.experiments._plan import Plan
 from animat.genomes import Genomes
 from animat.kernels.records import Record, from_bytes, nested_ragged
 

@@ -6,9 +6,9 @@ from typing import Any
 from animat import tasks
 from animat.errors import SettingsError, dotted, inside
 from animat.evolution import Setup
+from animat.experiments._cell import Variant
 from animat.experiments._layers import WITHHELD, Layer, TestLayers, as_tables, leaves
 from animat.experiments._merging import merge, placing_errors
-from animat.experiments._plan import Variant
 from animat.settings import as_toml
 from animat.tasks import Task
 

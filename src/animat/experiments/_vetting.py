@@ -9,8 +9,9 @@ from typing import Any
 from animat import own_code
 from animat.brains import Brain
 from animat.evolution import own_parts
+from animat.experiments._cell import Cell
 from animat.experiments._layers import leaves
-from animat.experiments._plan import Cell, Plan
+from animat.experiments._plan import Plan
 from animat.problems import check_brain, check_task
 from animat.settings import Component
 from animat.tasks import NumpyTask, Task

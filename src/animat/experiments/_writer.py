@@ -15,11 +15,12 @@ from animat.errors import FolderError
 from animat.evolution import NOT_STARTED, Segment
 from animat.experiments._atomic import DRAFT, Drafts
 from animat.experiments._batch import Batch
+from animat.experiments._cell import Cell
 from animat.experiments._checkpoints import GROWING_TABLES, Checkpoints
 from animat.experiments._folder import FORMAT_VERSION, MANIFEST, TESTS, Folder, explaining_errors
 from animat.experiments._parquet import as_frame
 from animat.experiments._parts import Parts
-from animat.experiments._plan import Cell, Plan
+from animat.experiments._plan import Plan
 from animat.kernels import cpu_name
 
 _LOCK = ".lock"

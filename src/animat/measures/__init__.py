@@ -5,7 +5,7 @@ The functions take tables of samples by variables. `States` measures a whole bat
 
 from animat.measures._binarizing import cut_at_medians
 from animat.measures._counting import ALL_ALIVE
-from animat.measures._states import MEASURES, States
+from animat.measures._states import ALL_MEASURES, MEASURES, States
 from animat.measures._tables import (
     Binarize,
     Smearedness,
@@ -20,6 +20,7 @@ from animat.measures._tables import (
 
 __all__ = [
     "ALL_ALIVE",
+    "ALL_MEASURES",
     "MEASURES",
     "Binarize",
     "Smearedness",

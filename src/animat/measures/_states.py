@@ -59,6 +59,10 @@ class States:
         )
         return self._bits(shuffled - self._independent_sum(world, memory))
 
+    def representation_above_floor(self) -> Array:
+        """R less its floor, and never below zero."""
+        return np.asarray(np.maximum(self.representation() - self.representation_floor(), 0.0))
+
     @functools.cached_property
     def node_concept_matrix(self) -> Array:
         """I(concept; node | sensors), `[agent, node, concept]`."""
@@ -111,6 +115,12 @@ MEASURES: dict[str, Callable[[States], Array]] = {
     "Sc": States.concept_smearedness,
 }
 """The measures that results report, by the names of their columns."""
+
+ALL_MEASURES = MEASURES | {
+    "R_above_floor": States.representation_above_floor,
+    "memory_entropy": States.memory_entropy,
+}
+"""Those, and the others that selection may follow."""
 
 
 def _sum_of_pair_minima(matrices: Array) -> Array:

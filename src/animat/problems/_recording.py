@@ -7,7 +7,7 @@ import numpy as np
 
 from animat.brains import Brain
 from animat.kernels import Array, convert, unpack, words_for
-from animat.measures import ALL_ALIVE, MEASURES, States, cut_at_medians
+from animat.measures import ALL_ALIVE, ALL_MEASURES, States, cut_at_medians
 from animat.tasks import Task
 
 # So that rounding in a sum can never decide a selection.
@@ -70,10 +70,13 @@ class Recording:
         return States(planes, *self._widths, alive)
 
     def measure(self, names: Iterable[str]) -> dict[str, Array]:
-        """The named measures, one value for each agent. Without concepts they are NaN."""
-        if not self._widths[_CONCEPTS]:
-            return {name: np.full(self._planes.shape[2], np.nan) for name in names}
-        return {name: MEASURES[name](self.states).round(_MEASURE_DECIMALS) for name in names}
+        """The named measures, one value for each agent. Without concepts, those about them are NaN."""
+        return {
+            name: ALL_MEASURES[name](self.states).round(_MEASURE_DECIMALS)
+            if self._widths[_CONCEPTS] or name == "memory_entropy"
+            else np.full(self._planes.shape[2], np.nan)
+            for name in names
+        }
 
     def trace(self, agent: int) -> dict[str, Array]:
         """One agent's channels, each `[case, step, channel]`, and `alive`, `[case, step]`."""

@@ -34,8 +34,8 @@ class Verdict(NamedTuple):
 
     Attributes:
         log_fitness: `[run, agent]`.
-        case_scores: `[run, agent, case]`, with no cases unless the search `wants_cases`. The measures that
-            augment fitness follow as further cases.
+        case_scores: `[run, agent, case]`, with no cases unless the search `wants_cases`. The bonus of
+            augmentation follows as one more case.
     """
 
     log_fitness: Array

@@ -6,7 +6,8 @@ from animat.tasks._gymnasium import Gymnasium
 from animat.tasks._n_back import NBack
 from animat.tasks._noise import SensorNoise
 from animat.tasks._number_comparison import NumberComparison
-from animat.tasks._numpy_task import NumpyTask, World
+from animat.tasks._numpy_episodes import World
+from animat.tasks._numpy_task import NumpyTask
 from animat.tasks._task import Episodes, Task
 from animat.tasks._trials import Stream, Trials
 

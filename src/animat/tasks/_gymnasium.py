@@ -14,7 +14,8 @@ from animat.errors import OwnCodeError, SettingsError, suggest
 from animat.kernels import Array
 from animat.settings import OneOrMore, word_or_function
 from animat.tasks._gym_spaces import ActionCode, action_code
-from animat.tasks._numpy_task import NumpyTask, World
+from animat.tasks._numpy_episodes import World
+from animat.tasks._numpy_task import NumpyTask
 
 _SIGN_OF_OBSERVATION = re.compile(r"observation\[(\d+)\]")
 _SEEDS = 1 << 31

@@ -1,37 +1,20 @@
-"""A task written in plain NumPy, and what stands between it and the engine."""
+"""A task written in plain NumPy."""
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from types import SimpleNamespace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from animat import own_code
 from animat.errors import OwnCodeError
-from animat.kernels import Array, words_for
-from animat.kernels.dice import Dice
+from animat.kernels import Array
+from animat.tasks._numpy_episodes import NumpyEpisodes, World
 from animat.tasks._task import Task
 from animat.tasks._trials import Trials
 
 _MAX_CONCEPT_VALUES = 1 << 16
-_BITS = np.array([1 << bit for bit in range(8)], np.uint8)
-
-
-class World(SimpleNamespace):
-    """The state of many episodes at once. Keep what you like on it, as arrays `[agent, case]`.
-
-    Attributes:
-        case: The number of each episode's case.
-        step: The steps taken so far.
-        ended: Set it where an episode is over. Such an episode earns nothing more, and adds nothing to R.
-        random: With `chance = True`, the source of `uniform`, `integers` and `normal` numbers.
-    """
-
-    def __getattr__(self, name: str) -> Any:
-        hint = "Set chance = True in the task's class." if name == "random" else "Set it in begin()."
-        raise AttributeError(f"the world has no {name}. {hint}")
 
 
 class NumpyTask(Task):
@@ -66,8 +49,8 @@ class NumpyTask(Task):
             )
         super().__pydantic_init_subclass__(**keywords)
 
-    def start(self, trials: Trials) -> "_Episodes":
-        return _Episodes(self, trials)
+    def start(self, trials: Trials) -> NumpyEpisodes:
+        return NumpyEpisodes(self, trials)
 
     def check(self) -> None:
         name = type(self).__name__
@@ -90,139 +73,3 @@ class NumpyTask(Task):
     def solved(self, scores: Array) -> Array:
         goal = getattr(self, "goal", None)
         return scores >= (np.inf if goal is None else goal)
-
-
-class _Episodes:
-    def __init__(self, task: NumpyTask, trials: Trials) -> None:
-        self._task, self._shape = task, (len(trials.worlds), trials.cases.shape[1])
-        self._cases = trials.spread(trials.cases)
-        self._cases.flags.writeable = False
-        self._sensors = dict.fromkeys((f"sensor {number}" for number in range(task.sensors)), 2)
-        self._concepts = {f'concept "{name}"': values for name, values in task.concept_values.items()}
-        self._masks = np.tile(_BITS, words_for(task.actions))[: task.actions, None, None]
-        self._world = World(case=self._cases, step=0, ended=np.zeros(self._shape, bool))
-        self._dice = Dice(trials.case_keys(), trials.spread) if getattr(task, "chance", False) else None
-        if self._dice:
-            self._world.random = self._dice
-        self._scores, self._step = np.zeros(self._shape), 0
-        self.alive: Array | None = None
-        own_code.call(task.begin, self._world)
-
-    @property
-    def sensors(self) -> Array:
-        channels = self._channels("sense", self._sensors)
-        if not self._task.real_sensors:
-            return self._packed("sense", self._sensors, channels)
-        reals = np.empty((len(channels), *self._shape), np.float32)
-        for row, name, values in zip(reals, self._sensors, channels, strict=True):
-            with np.errstate(over="ignore"):
-                row[:] = values
-            row[:] = self._finite("sense", name, row)
-        return reals
-
-    @property
-    def concepts(self) -> Array:
-        # Concepts are asked for only when R is, which must not change the draws that follow.
-        self._world.__dict__.pop("random", None)
-        words = self._packed("truth", self._concepts, self._channels("truth", self._concepts))
-        if self._dice:
-            self._world.random = self._dice
-        return words
-
-    def step(self, actions: Array) -> None:
-        if not self._task.real_actions:
-            actions = (
-                actions if len(actions) == 1 else actions.repeat(8, 0)[: len(self._masks)]
-            ) & self._masks != 0
-        elif self.alive is not None:
-            actions = actions * self.alive
-        else:
-            actions = actions.copy()  # The task may change it, and it is the brain's own.
-        earned = own_code.call(self._task.act, self._world, actions)
-        if earned is not None:
-            earned = self._finite("act", "the reward", self._array("act", "the reward", earned))
-            if earned.ndim or earned:
-                self._scores += earned if self.alive is None else earned * self.alive
-        if (ended := self._array("act", "world.ended", self._world.ended)).any():
-            going_on = np.broadcast_to(ended == 0, self._shape)
-            self.alive = going_on & (True if self.alive is None else self.alive)
-        self._world.step = self._step = self._step + 1
-        if self._dice:
-            self._dice.next_turn()
-
-    def scores(self) -> Array:
-        return self._scores
-
-    def _channels(self, method: str, names: Mapping[str, int]) -> list[Array]:
-        given = own_code.call(getattr(self._task, method), self._world)
-        is_list = isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim == 3)
-        if not is_list or len(given) != len(names):
-            found = (
-                f"{len(given)} arrays"
-                if is_list
-                else "one array"
-                if hasattr(given, "shape")
-                else repr(given)[:40]
-            )
-            counted = "sensors" if method == "sense" else "concepts"
-            raise self._error(
-                method, f"it returned {found}. Return a list of {len(names)}, as `{counted}` says."
-            )
-        return [self._array(method, name, values) for name, values in zip(names, given, strict=True)]
-
-    def _array(self, method: str, name: str, given: Any) -> Array:
-        values = own_code.call(np.asarray, given)
-        if values.dtype.kind not in "biuf":
-            raise self._error(method, f"{name} holds {values.dtype} values. Give numbers, or true and false.")
-        if values.shape != self._shape and values.ndim:
-            raise self._error(
-                method,
-                f"{name} has shape {values.shape}. Give a value for each agent and case: "
-                f"shape {self._shape}, like world.case.",
-            )
-        return values
-
-    def _finite(self, method: str, name: str, values: Array) -> Array:
-        if values.dtype.kind != "f" or np.isfinite(values).all():
-            return values
-        remedy = "Look for a division by zero, an overflow, or the root or logarithm of a negative number."
-        return self._refuse_alive(method, name, values, ~np.isfinite(values), remedy)
-
-    def _packed(self, method: str, names: Mapping[str, int], channels: list[Array]) -> Array:
-        bits: list[Array] = []
-        for (name, count), values in zip(names.items(), channels, strict=True):
-            if values.dtype != bool:
-                values = self._labels(method, name, values, count)
-            width = (count - 1).bit_length()
-            bits += (
-                [values]
-                if values.dtype == bool and width == 1
-                else [values >> bit & 1 != 0 for bit in range(width)]
-            )
-        words = np.zeros((words_for(len(bits)), *self._shape), np.uint8)
-        for channel, values in enumerate(bits):
-            words[channel // 8] |= values.view(np.uint8) * _BITS[channel % 8]
-        return words
-
-    def _labels(self, method: str, name: str, values: Array, count: int) -> Array:
-        if values.dtype.kind == "f" or values.min() < 0 or values.max() >= count:
-            wrong = ~((values >= 0) & (values < count) & (values == np.rint(values)))
-            remedy = (
-                "A sensor is 0 or 1. For other values, set real_sensors = True in the class."
-                if method == "sense"
-                else f"R needs discrete concepts, and this one takes whole numbers from 0 to {count - 1}. "
-                "Bin it, as in x > 0, or say how many values it has, as in concepts = {'name': 3}."
-            )
-            values = self._refuse_alive(method, name, values, wrong, remedy).astype(np.int64)
-        return values
-
-    def _refuse_alive(self, method: str, name: str, values: Array, wrong: Array, remedy: str) -> Array:
-        """In an episode that has ended a wrong value does no harm, and becomes 0."""
-        matters = np.broadcast_to(wrong if self.alive is None else wrong & self.alive, self._shape)
-        if matters.any():
-            value = np.broadcast_to(values, self._shape)[matters][0]
-            raise self._error(method, f"{name} is {value:g} in case {self._cases[matters][0]}. {remedy}")
-        return np.where(wrong, 0, values)
-
-    def _error(self, method: str, problem: str) -> OwnCodeError:
-        return OwnCodeError(f"{type(self._task).__name__}.{method}, in step {self._step}: {problem}")
