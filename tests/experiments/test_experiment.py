@@ -184,7 +184,10 @@ def test_seeds_differ_between_runs_and_do_not_move_when_the_experiment_grows(rea
             "search.population = 0",
             "search.population: 0 does not fit here. It should be greater than or equal to 1.",
         ),
-        ("objective.augment = true", "objective.augment: true does not fit here. Choose from: none, R, R_above_floor,"),
+        (
+            "objective.augment = true",
+            "objective.augment: true does not fit here. Choose from: none, R, R_above_floor,",
+        ),
         ("objective.base = nan", "objective.base: NaN is not a number."),
         ("brain.wrap_genes = 3", "brain.wrap_genes: 3 does not fit here. Write true or false."),
         (
