@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import own
 import pytest
 from helpers import assert_same_results, command, run
@@ -262,3 +263,11 @@ def test_a_folder_with_no_work_in_it_takes_mended_settings(tmp_path):
     with pytest.raises(animat.AnimatError, match="proportional fitness cannot be negative"):
         run(tmp_path, objective={"fitness": "proportional"}, **settings)
     assert len(run(tmp_path, **settings).runs) == 1
+
+
+def test_a_concept_may_count_its_values_with_a_numpy_integer():
+    class Counted(own.Corridor):
+        concepts = {"cue": 2, "third": np.int64(3)}  # noqa: RUF012
+
+    agent = animat.Agent(animat.brains.RNN(), bytes(range(256)))
+    assert animat.evaluate(agent, Counted()).trace.concepts[:, 0, 1].tolist() == [0, 1, 2] * 4

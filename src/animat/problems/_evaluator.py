@@ -1,5 +1,6 @@
 """Scoring and measuring batches of genomes."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,9 +32,14 @@ class Evaluator:
             self._episodes = min(
                 self._episodes, _RECORDING_BYTES // max(1, Recording.bytes_per_episode(brain, task))
             )
-        self._by_case, self._networks = by_case, Register()
+        self._by_case = by_case
         self._outcomes = Register(_CASE_SCORES_REMEMBERED // task.cases) if by_case else Register()
         self._known = np.empty((0, 0))
+
+    @functools.cached_property
+    def _networks(self) -> Register:
+        """Only networks that draw need numbering apart from their outcomes."""
+        return Register()
 
     def __call__(self, genomes: Genomes, trials: Trials, keys: Array) -> dict[str, Array]:
         """Columns with a value for each genome: `score`, the measures and what the brain describes.

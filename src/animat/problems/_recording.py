@@ -106,8 +106,7 @@ class Recording:
 
 
 def _widths(brain: Brain, task: Task) -> tuple[tuple[int, ...], tuple[int, ...], tuple[int, ...]]:
-    concepts = tuple(int(values - 1).bit_length() for values in task.concept_values.values())
-    return (1,) * task.sensors, concepts, (1,) * brain.hidden
+    return (1,) * task.sensors, task.concept_bits, (1,) * brain.hidden
 
 
 def _cut_at_median(brain: Brain, task: Task) -> tuple[int, ...]:

@@ -44,6 +44,7 @@ class NumpyEpisodes:
         self._cases.flags.writeable = False
         self._sensors = dict.fromkeys((f"sensor {number}" for number in range(task.sensors)), 2)
         self._concepts = {f'concept "{name}"': values for name, values in task.concept_values.items()}
+        self._concept_bits = task.concept_bits
         self._masks = np.tile(_BITS, words_for(task.actions))[: task.actions, None, None]
         self._world = World(case=self._cases, step=0, ended=np.zeros(self._shape, bool))
         self._dice = Dice(trials.case_keys(), trials.spread) if getattr(task, "chance", False) else None
@@ -57,7 +58,7 @@ class NumpyEpisodes:
     def sensors(self) -> Array:
         channels = self._channels("sense", self._sensors)
         if not self._task.real_sensors:
-            return self._packed("sense", self._sensors, channels)
+            return self._packed("sense", self._sensors, (1,) * len(channels), channels)
         reals = np.empty((len(channels), *self._shape), np.float32)
         for row, name, values in zip(reals, self._sensors, channels, strict=True):
             with np.errstate(over="ignore"):
@@ -69,7 +70,9 @@ class NumpyEpisodes:
     def concepts(self) -> Array:
         # Concepts are asked for only when R is, which must not change the draws that follow.
         self._world.__dict__.pop("random", None)
-        words = self._packed("truth", self._concepts, self._channels("truth", self._concepts))
+        words = self._packed(
+            "truth", self._concepts, self._concept_bits, self._channels("truth", self._concepts)
+        )
         if self._dice:
             self._world.random = self._dice
         return words
@@ -133,12 +136,13 @@ class NumpyEpisodes:
         remedy = "Look for a division by zero, an overflow, or the root or logarithm of a negative number."
         return self._refuse_alive(method, name, values, ~np.isfinite(values), remedy)
 
-    def _packed(self, method: str, names: Mapping[str, int], channels: list[Array]) -> Array:
+    def _packed(
+        self, method: str, names: Mapping[str, int], widths: tuple[int, ...], channels: list[Array]
+    ) -> Array:
         bits: list[Array] = []
-        for (name, count), values in zip(names.items(), channels, strict=True):
+        for (name, count), width, values in zip(names.items(), widths, channels, strict=True):
             if values.dtype != bool:
                 values = self._labels(method, name, values, count)
-            width = (count - 1).bit_length()
             bits += (
                 [values]
                 if values.dtype == bool and width == 1

@@ -89,6 +89,11 @@ class Task(Component):
         return dict.fromkeys([concepts] if isinstance(concepts, str) else concepts, 2)
 
     @property
+    def concept_bits(self) -> tuple[int, ...]:
+        """How many bits each concept takes in `Episodes.concepts`."""
+        return tuple(int(values - 1).bit_length() for values in self.concept_values.values())
+
+    @property
     def involves_chance(self) -> bool:
         return self.noise > 0 or bool(getattr(self, "chance", False))
 
