@@ -3,14 +3,14 @@
 import functools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
 
-from animat import own_code
-from animat.errors import FolderError, InputError, SettingsError, suggest
-from animat.evolution import FAMILIES, NO_GATES, TEST_FIGURES, UNSOLVED, Record
+from animat import brains, tasks
+from animat.errors import FolderError, InputError, suggest
+from animat.evolution import NO_GATES, TEST_FIGURES, UNSOLVED, Record
 from animat.experiments._cell import Cell
 from animat.experiments._columns import COLUMNS
 from animat.experiments._folder import Folder, explaining_errors
@@ -95,7 +95,7 @@ class Results:
 
     def task(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Task:
         """The task that a condition evolved on. The arguments are as in `agent`."""
-        return cast(Task, _component(self._cell(condition, where or {}), "task"))
+        return tasks.FAMILY.restore(self._cell(condition, where or {}).settings["task"])
 
     def agent(
         self,
@@ -136,7 +136,7 @@ class Results:
                 genome = nested_ragged("genomes", agents)[int(best)]
             else:
                 genome = self._ancestor(cell, run, generation)
-        return Agent(_component(cell, "brain"), genome.copy())
+        return Agent(brains.FAMILY.restore(cell.settings["brain"]), genome.copy(), cell.settings["task"])
 
     @property
     def _labels(self) -> list[str]:
@@ -214,14 +214,6 @@ class Results:
 def load(path: str | Path) -> Results:
     """Open a results folder. Only its plan and its list of runs are read until a table is asked for."""
     return Results(path)
-
-
-def _component(cell: Cell, family: str) -> Any:
-    try:
-        with own_code.loading_from(None):
-            return FAMILIES[family].build(cell.settings[family])
-    except SettingsError as error:
-        raise InputError(f"{family}: {error.problem}") from None
 
 
 def _distinct(values: list[Any]) -> list[str]:

@@ -1,19 +1,25 @@
 """A brain on a task: rolled out, scored and measured."""
 
-from animat.problems._agent import Agent, Outcome, Trace, evaluate
+from animat.problems._agent import Agent, SavedAgent, read_agent
 from animat.problems._cases import Cases, Training, brain_keys
 from animat.problems._checks import check_brain, check_task
 from animat.problems._evaluator import Evaluator
+from animat.problems._outcome import Outcome, chosen_trials, evaluate, outcome_of
+from animat.problems._recording import Trace
 
 __all__ = [
     "Agent",
     "Cases",
     "Evaluator",
     "Outcome",
+    "SavedAgent",
     "Trace",
     "Training",
     "brain_keys",
     "check_brain",
     "check_task",
+    "chosen_trials",
     "evaluate",
+    "outcome_of",
+    "read_agent",
 ]

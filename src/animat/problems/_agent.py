@@ -1,96 +1,102 @@
-"""One agent, and what it does on a task."""
+"""One agent, and its file."""
 
-from dataclasses import dataclass, field
-from typing import Any
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from animat import brains, tasks
 from animat.brains import Brain
 from animat.errors import InputError
 from animat.genomes import Genomes
-from animat.kernels import Array
-from animat.measures import MEASURES
-from animat.problems._cases import brain_keys
-from animat.problems._recording import Recording
-from animat.problems._rollout import roll_out
-from animat.tasks import Task, Trials
+from animat.tasks import Task
+
+_FORMAT = 1
+_MAX_FILE_BYTES = 100_000_000
 
 
-@dataclass(frozen=True, eq=False)
 class Agent:
-    """A brain with a genome. The genome is bytes, or whole numbers from 0 to 255."""
-
-    brain: Brain
-    genome: Any = field(repr=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """What happened in each step, as arrays `[case, step, channel]`.
-
-    Sensors and concepts are taken before the step's update; memory and actions after it. Real values are not
-    yet cut into bits. Where `alive`, `[case, step]`, is false the episode is over, and they mean nothing.
-    """
-
-    sensors: Array
-    concepts: Array
-    memory: Array
-    actions: Array
-    alive: Array
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """How an agent did on a task. Information is in bits, and NaN if the task names no concepts.
-
-    Attributes:
-        score: The mean of `case_scores`, which are in the order of the cases.
-        R: What memory knows about the concepts beyond what the sensors show.
-        R_floor: The R that the same memory would score by chance.
-        Sn, Sc: The smearedness of nodes and of concepts.
-        node_concept_matrix: R between each memory node and each concept, `[node, concept]`.
-    """
-
-    score: float
-    R: float
-    R_floor: float
-    Sn: float
-    Sc: float
-    case_scores: Array = field(repr=False)
-    node_concept_matrix: Array = field(repr=False)
-    trace: Trace = field(repr=False)
-
-
-def evaluate(agent: Agent, task: Task, *, cases: ArrayLike | None = None, seed: int = 0) -> Outcome:
-    """Run an agent on a task, and measure what it knows.
+    """A brain with a genome, and if known the task that it evolved on.
 
     Args:
-        cases: The numbers of the cases to run; by default, all of them.
-        seed: Decides whatever chance there is in the task, its noise and the brain.
+        genome: For the brains that are read from bytes: bytes, or whole numbers from 0 to 255.
     """
-    if not (isinstance(agent, Agent) and isinstance(agent.brain, Brain) and isinstance(task, Task)):
-        raise InputError(
-            "evaluate takes an agent and a task, as in "
-            "evaluate(Agent(brains.Markov(), genome), tasks.BlockCatching())."
-        )
-    task.check()
-    chosen = np.arange(task.cases) if cases is None else np.ravel(cases)
-    if not len(chosen) or chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= task.cases:
-        raise InputError(
-            f"cases: got {cases!r:.60}. Pass one or more whole numbers from 0 to {task.cases - 1}."
-        )
-    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
-        raise InputError(f"seed: got {seed!r}. Pass a whole number of at least 0.")
-    brain, trials = agent.brain, Trials.alike(chosen.astype(np.int64), agents=1, key=seed)
-    genomes = Genomes.of([brain.encoding(task.sensors, task.actions).read(agent.genome)])
-    networks = brain.decode(genomes, task.sensors, task.actions)
-    recording = Recording(brain, task, 1, len(chosen), traced=True)
-    case_scores = roll_out(brain, networks, brain_keys(trials.keys), task, trials, recording)[0]
-    return Outcome(
-        score=float(case_scores.mean()),
-        case_scores=case_scores.astype(float),
-        node_concept_matrix=recording.states.node_concept_matrix[0],
-        trace=Trace(**recording.trace(agent=0)),
-        **{name: float(values[0]) for name, values in recording.measure(MEASURES).items()},
+
+    def __init__(self, brain: Brain, genome: Any, task: Task | Mapping[str, Any] | None = None) -> None:
+        if not isinstance(brain, Brain):
+            raise InputError(f"brain: got a {type(brain).__name__}. Pass a brain, such as brains.Markov().")
+        self.brain, self.genome, self._task = brain, genome, task
+
+    def __repr__(self) -> str:
+        return f"Agent(brain={self.brain!r})"
+
+    @property
+    def task(self) -> Task | None:
+        """A task of your own must have been imported or defined by now."""
+        if isinstance(self._task, Mapping):
+            self._task = tasks.FAMILY.restore(self._task)
+        return self._task
+
+    def on(self, task: Task | None = None) -> tuple[Task, Genomes]:
+        """The task given or else the agent's own, checked, and the genome as a batch of one."""
+        task = self.task if task is None else task
+        if not isinstance(task, Task):
+            found = "the agent has none of its own" if task is None else f"got a {type(task).__name__}"
+            raise InputError(f"task: {found}. Pass a task, such as tasks.BlockCatching().")
+        task.check()
+        return task, Genomes.of([self.brain.encoding(task.sensors, task.actions).read(self.genome)])
+
+    def save(self, path: str | Path) -> Path:
+        """Write one JSON file that holds the genome and all the settings of the brain and the task."""
+        path, task = Path(path).expanduser(), self.task
+        genome = self.on()[1][0] if task else self.brain.encoding(1, 1).read(self.genome)
+        document = {
+            "animat_agent": _FORMAT,
+            "brain": self.brain.model_dump(mode="json"),
+            "task": task and task.model_dump(mode="json"),
+            "channels": task and [int(task.sensors), int(task.actions)],
+            "genome": genome.tolist(),
+        }
+        try:
+            path.write_text(json.dumps(document), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}. Choose a place where you may write.") from None
+        return path
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """Read what `save` wrote. This runs no code: import or define a brain of your own first."""
+        saved = read_agent(Path(path).expanduser())
+        return cls(brains.FAMILY.restore(saved.brain), saved.genome, saved.task)
+
+
+class SavedAgent(NamedTuple):
+    """An agent's file as plain data. `channels` are its task's numbers of sensors and actions."""
+
+    brain: dict[str, Any]
+    task: dict[str, Any] | None
+    channels: list[int] | None
+    genome: Any
+
+
+def read_agent(path: Path) -> SavedAgent:
+    not_ours = InputError(
+        f"{path}: this is not an agent's file, or it is damaged. Give one that animat saved."
+    )
+    try:
+        if path.stat().st_size > _MAX_FILE_BYTES:
+            raise not_ours
+        document = json.loads(path.read_bytes())
+        if (version := document["animat_agent"]) == _FORMAT:
+            saved = SavedAgent(*(document[name] for name in SavedAgent._fields))
+            saved = saved._replace(brain={**saved.brain}, task=saved.task and {**saved.task})
+            return saved._replace(genome=np.array(saved.genome))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give an agent's file that you may read.") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise not_ours from None
+    raise InputError(
+        f"{path}: its format is {version}, and this animat reads format {_FORMAT}. Upgrade animat."
     )

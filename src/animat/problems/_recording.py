@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +15,21 @@ from animat.tasks import Task
 _MEASURE_DECIMALS = 9
 
 _SENSORS, _CONCEPTS, _MEMORY = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """What happened in each step, as arrays `[case, step, channel]`.
+
+    Sensors and concepts are taken before the step's update; memory and actions after it. Real values are not
+    yet cut into bits. Where `alive`, `[case, step]`, is false the episode is over, and they mean nothing.
+    """
+
+    sensors: Array
+    concepts: Array
+    memory: Array
+    actions: Array
+    alive: Array
 
 
 class Recording:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from pydantic import (
@@ -75,6 +75,14 @@ class Family(Generic[C]):
         if not isinstance(table, Mapping):
             return table
         return self.find(table.get("kind"))(**{name: table[name] for name in table if name != "kind"})
+
+    def restore(self, table: Mapping[str, Any]) -> C:
+        """The component that stored settings describe. No code that they name is imported."""
+        try:
+            with own_code.loading_from(None):
+                return cast(C, self.build(table))
+        except SettingsError as error:
+            raise InputError(f"{self.base.__name__.lower()}: {error.problem}") from None
 
 
 def word_or_function(*words: str) -> Any:

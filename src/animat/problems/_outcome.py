@@ -1,0 +1,82 @@
+"""What one agent does on a task."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from animat.brains import Brain, Networks
+from animat.errors import InputError
+from animat.kernels import Array
+from animat.measures import MEASURES
+from animat.problems._agent import Agent
+from animat.problems._cases import brain_keys
+from animat.problems._recording import Recording, Trace
+from animat.problems._rollout import roll_out
+from animat.tasks import Task, Trials
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """How an agent did on a task. Information is in bits, and NaN if the task names no concepts.
+
+    Attributes:
+        score: The mean of `case_scores`, which are in the order of the cases.
+        R: What memory knows about the concepts beyond what the sensors show.
+        R_floor: The R that the same memory would score by chance.
+        Sn, Sc: The smearedness of nodes and of concepts.
+        node_concept_matrix: R between each memory node and each concept, `[node, concept]`.
+    """
+
+    score: float
+    R: float
+    R_floor: float
+    Sn: float
+    Sc: float
+    case_scores: Array = field(repr=False)
+    node_concept_matrix: Array = field(repr=False)
+    trace: Trace = field(repr=False)
+
+
+def evaluate(
+    agent: Agent, task: Task | None = None, *, cases: ArrayLike | None = None, seed: int = 0
+) -> Outcome:
+    """Run an agent on a task, by default its own, and measure what it knows.
+
+    Args:
+        cases: The numbers of the cases to run; by default, all of them.
+        seed: Decides whatever chance there is in the task, its noise and the brain.
+    """
+    if not isinstance(agent, Agent):
+        raise InputError(
+            "evaluate takes an agent and a task, as in "
+            "evaluate(Agent(brains.Markov(), genome), tasks.BlockCatching())."
+        )
+    task, genomes = agent.on(task)
+    networks = agent.brain.decode(genomes, task.sensors, task.actions)
+    return outcome_of(agent.brain, networks, task, chosen_trials(task, cases, seed))
+
+
+def chosen_trials(task: Task, cases: ArrayLike | None, seed: int, agents: int = 1) -> Trials:
+    """One world, from a user's `cases` and `seed`."""
+    chosen = np.arange(task.cases) if cases is None else np.ravel(cases)
+    if not len(chosen) or chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= task.cases:
+        raise InputError(
+            f"cases: got {cases!r:.60}. Pass one or more whole numbers from 0 to {task.cases - 1}."
+        )
+    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**64:
+        raise InputError(f"seed: got {seed!r}. Pass a whole number of at least 0.")
+    return Trials.alike(chosen.astype(np.int64), agents, key=seed)
+
+
+def outcome_of(brain: Brain, network: Networks, task: Task, trials: Trials) -> Outcome:
+    """For a batch of one network."""
+    recording = Recording(brain, task, 1, trials.cases.shape[1], traced=True)
+    case_scores = roll_out(brain, network, brain_keys(trials.keys), task, trials, recording)[0]
+    return Outcome(
+        score=float(case_scores.mean()),
+        case_scores=case_scores.astype(float),
+        node_concept_matrix=recording.states.node_concept_matrix[0],
+        trace=Trace(**recording.trace(agent=0)),
+        **{name: float(values[0]) for name, values in recording.measure(MEASURES).items()},
+    )
