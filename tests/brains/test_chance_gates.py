@@ -96,7 +96,7 @@ def assert_same_frequencies(brain, genome, inputs, repeats=1_500):
         written = [0] * (2 + brain.hidden)
         expected.append([written := new([*sensed, *written]) for sensed in inputs])
     networks = brain.decode(Genomes.of([genome]), 4, 2)
-    assert networks.describe()["gates"] == len(new.gates)
+    assert brain.describe(Genomes.of([genome]), 4, 2)["gates"] == len(new.gates)
     ours = (
         behaviour(brain, networks, 2, np.tile(np.array(inputs)[..., None, None], 10 * repeats))[:, :, 0] > 0
     )

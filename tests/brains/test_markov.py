@@ -17,7 +17,7 @@ def assert_matches_reference(brain, genomes, sensors, actions, cases, rng):
     plain = {
         (agent, case): reference.Markov(brain, genomes[agent], sensors, actions) for agent, case in checked
     }
-    assert networks.describe()["gates"].tolist() == [
+    assert brain.describe(Genomes.of(genomes), sensors, actions)["gates"].tolist() == [
         len(plain[agent, 0].gates) for agent in range(len(genomes))
     ]
     for _ in range(8):
@@ -60,7 +60,7 @@ def test_a_gene_at_every_position_of_the_ring(wrap):
     genome = np.array([43, 212, 3, 3, 0, 1, 2, 6, 4, 5, 6, 7, *rng.integers(0, 2, 138)], np.uint8)
     turned = [np.roll(genome, shift) for shift in range(150)]
     assert_matches_reference(Markov(wrap_genes=wrap), turned, 4, 2, 2, rng)
-    gates = Markov(wrap_genes=wrap).decode(Genomes.of(turned), 4, 2).describe()["gates"]
+    gates = Markov(wrap_genes=wrap).describe(Genomes.of(turned), 4, 2)["gates"]
     assert gates.sum() == (150 if wrap else 150 - 76)
 
 
@@ -82,6 +82,4 @@ def test_the_reference_decodes_the_gates_that_mabe_does(golden):
         gates = [(gate["inputs"], gate["outputs"], gate["table"]) for gate in line["gates"]]
         genome = np.frombuffer(bytes.fromhex(line["genome_hex"]), np.uint8)
         assert reference.decode_markov(genome, 14, wrap=False) == gates
-        assert Markov(wrap_genes=False).decode(Genomes.of([genome.copy()]), 4, 2).describe()["gates"] == len(
-            gates
-        )
+        assert Markov(wrap_genes=False).describe(Genomes.of([genome.copy()]), 4, 2)["gates"] == len(gates)

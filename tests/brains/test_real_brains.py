@@ -46,7 +46,7 @@ def test_any_mix_of_gates(seed, sizes, hidden, readable, wrap, data):
     genomes = [plain.genome_with(rng, 600, rng.choice([43, 46, 56, 57], 12)) for _ in range(3)]
     assert differences(brain, plain.markov, genomes, sizes, rng).max() < 1e-4
     counts = [len(plain.markov(brain, genome, 4, 2).gates) for genome in genomes]
-    assert brain.decode(Genomes.of(genomes), 4, 2).describe()["gates"].tolist() == counts
+    assert brain.describe(Genomes.of(genomes), 4, 2)["gates"].tolist() == counts
 
 
 @given(SEEDS, SIZES, st.sampled_from([0, 2, 8]), st.integers(0, 80))

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from typing import Literal, Protocol, Self
 
+import numpy as np
 from pydantic import Field
 
 from animat.genomes import CircularBytes, Encoding, Genomes
@@ -44,10 +45,6 @@ class Networks(Protocol):
         """Every network, newly reset, on this many cases at once, and with a random key of its own."""
         ...
 
-    def describe(self) -> dict[str, Array]:
-        """Columns for the results, such as the number of gates: one value for each network."""
-        ...
-
 
 class Brain(Component):
     """A kind of network, with the encoding that it evolves in."""
@@ -69,6 +66,21 @@ class Brain(Component):
     @abstractmethod
     def decode(self, genomes: Genomes, sensors: int, actions: int) -> Networks:
         """The network of each genome."""
+
+    def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:
+        """Whether one node's value before a step goes into another's after it, `[agent, source, target]`.
+
+        Nodes are the sensors, the actions and the hidden nodes. Unless a brain says more, every sensor and
+        hidden node is linked to every action and hidden node.
+        """
+        nodes = sensors + actions + self.hidden
+        links = np.zeros((len(genomes), nodes, nodes), bool)
+        links[:, :sensors, sensors:] = links[:, sensors + actions :, sensors:] = True
+        return links
+
+    def describe(self, genomes: Genomes, sensors: int, actions: int) -> dict[str, Array]:
+        """Counts for the results, such as that of the gates: a whole number for each genome."""
+        return {}
 
 
 class ByteBrain(Brain):

@@ -1,5 +1,6 @@
 """The RNN and the LSTM: fully connected layers, run on one tile of cases at a time."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
@@ -9,6 +10,7 @@ from pydantic import Field, model_validator
 
 from animat.brains._weights import WeightBrain
 from animat.errors import SettingsError
+from animat.genomes import Genomes
 from animat.kernels import Array, inline, jit
 from animat.kernels.maths import multiply_add, sigmoid, tanh
 from animat.kernels.tiles import REALS, Tile, aligned_zeros, full, load, store
@@ -42,6 +44,21 @@ class RNN(WeightBrain):
         return _Layers(
             _step_rnn, weights, actions, self.hidden, cases, sum(sizes), np.array(sizes), self.discrete
         )
+
+    def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:
+        """Two nodes are linked by any path through the layers that has no weight of 0."""
+        links = super().links(genomes, sensors, actions)
+        if self.sparse:
+            shapes = list(itertools.pairwise(self._sizes(sensors, actions)))
+            present = (_sparse(self.decode(genomes, sensors, actions).weights()) != 0).astype(np.float32)
+            layers = np.split(present, np.cumsum([inputs * outputs for inputs, outputs in shapes]), axis=1)
+            paths = functools.reduce(
+                lambda reached, layer: np.sign(reached @ layer),
+                (layer.reshape(len(genomes), *shape) for layer, shape in zip(layers, shapes, strict=False)),
+            )
+            links[:, :sensors, sensors:] = paths[:, :sensors]
+            links[:, sensors + actions :, sensors:] = paths[:, sensors:]
+        return links
 
     def _sizes(self, sensors: int, actions: int) -> list[int]:
         return [sensors + self.hidden, *self.layers, actions + self.hidden]
@@ -77,6 +94,12 @@ class LSTM(WeightBrain):
     def activity(self, weights: Array, sensors: int, actions: int, cases: int) -> "_Layers":
         units = sensors + actions + 3 * self.hidden
         return _Layers(_step_lstm, weights, actions, self.hidden, cases, units, self.hidden // 2)
+
+    def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:
+        """A cell's state goes only into its own output and state, and through that output to the actions."""
+        links, cells = super().links(genomes, sensors, actions), self.hidden // 2
+        links[:, -cells:, -self.hidden :] = np.tile(np.eye(cells, dtype=bool), 2)
+        return links
 
 
 class _Layers:

@@ -21,6 +21,10 @@ class Genes(NamedTuple):
         counts: Array = self.starts[1:] - self.starts[:-1]
         return counts
 
+    def counts_of(self, codon: int) -> Array:
+        """How many of each genome's genes begin with this site."""
+        return np.diff(np.searchsorted(np.flatnonzero(self.sites[:, 0] == codon), self.starts))
+
 
 def find_genes(genomes: Genomes, lengths: Mapping[int, int], wrap: bool = True) -> Genes:
     """The genes of each genome, in the order of their codons.

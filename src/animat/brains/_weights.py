@@ -50,11 +50,10 @@ class _Weighted:
         return replace(self, sites=self.sites[indices])
 
     def start(self, cases: int, keys: Array) -> Activity:
-        weights = _as_weights(self.sites, self.brain.count_weights(self.sensors, self.actions))
-        return self.brain.activity(weights, self.sensors, self.actions, cases)
+        return self.brain.activity(self.weights(), self.sensors, self.actions, cases)
 
-    def describe(self) -> dict[str, Array]:
-        return {}
+    def weights(self) -> Array:
+        return _as_weights(self.sites, self.brain.count_weights(self.sensors, self.actions))
 
 
 @jit

@@ -24,6 +24,7 @@ class Rows:
         self._seeds, self._training = seeds, Training(setup.task, setup.cases, np.array(seeds))
         self._record, self._last_generation = setup.record, setup.search.generations
         self._evaluate = Evaluator(setup.brain, setup.task, tuple(MEASURES))
+        self._brain, self._channels = setup.brain, (setup.task.sensors, setup.task.actions)
         self._pieces: dict[str, list[Record]] = defaultdict(list)
 
     def tables(self) -> dict[str, Record]:
@@ -86,7 +87,8 @@ class Rows:
     def _measure(self, seed: int, ids: Array, genomes: Genomes) -> Record:
         """With new luck, as these agents were picked partly for what they had."""
         found = self._evaluate(genomes, *self._training.afresh(self._seeds.index(seed), ids))
-        found.setdefault("gates", np.full(len(ids), NO_GATES))
+        described = self._brain.describe(genomes, *self._channels)
+        found["gates"] = described.get("gates", np.full(len(ids), NO_GATES))
         del found["network"], found["case_scores"]
         return {**found, "genome_length": genomes.lengths}
 

@@ -42,7 +42,7 @@ class Evaluator:
         return Register()
 
     def __call__(self, genomes: Genomes, trials: Trials, keys: Array) -> dict[str, Array]:
-        """Columns with a value for each genome: `score`, the measures and what the brain describes.
+        """Columns with a value for each genome: `score` and the measures.
 
         A last column, `network`, is equal where two genomes of one world decode to the same network.
         `case_scores` is `[genome, case]`, with no cases unless they were asked for with `by_case`.
@@ -69,7 +69,7 @@ class Evaluator:
             self._known[numbers[chunk]] = self._run(networks.take(chunk), trials.take(chunk), keys[chunk])
         known = self._known.take(numbers, axis=0)
         columns = dict(zip(names, known[:, : len(names)].T.copy(), strict=True))
-        return {**columns, "case_scores": known[:, len(names) :], **networks.describe(), "network": distinct}
+        return {**columns, "case_scores": known[:, len(names) :], "network": distinct}
 
     def _run(self, networks: Networks, trials: Trials, keys: Array) -> Array:
         brain, task = self._brain, self._task

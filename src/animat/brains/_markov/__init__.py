@@ -4,21 +4,24 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from animat.brains._brain import ByteBrain, Networks
-from animat.brains._genes import find_genes
+from animat.brains._brain import Networks
+from animat.brains._gene_brain import GeneBrain
+from animat.brains._genes import Genes, find_genes
 from animat.brains._markov._gates import gate_programs
 from animat.brains._markov._genes import GATE_KINDS, gene_lengths
 from animat.brains._markov._logic import LogicNetworks
-from animat.brains._markov._nodes import node_layout
+from animat.brains._markov._nodes import NodeLayout, node_layout
 from animat.brains._markov._tables import read_gates
+from animat.brains._markov._wiring import gate_links
 from animat.errors import SettingsError
 from animat.genomes import Encoding, Genomes
+from animat.kernels import Array
 from animat.settings import OneOrMore
 
 _Gate = Literal["deterministic", "probabilistic", "gp", "ann", "neat", "feedback"]
 
 
-class Markov(ByteBrain):
+class Markov(GeneBrain):
     """Gates that read and write a shared row of nodes: sensors, then actions, then hidden nodes.
 
     Each start codon in the genome begins a gene for one gate, with one to four inputs and outputs. All gates
@@ -56,9 +59,25 @@ class Markov(ByteBrain):
             tuple(k.codon for k, n in zip(kinds, counts, strict=True) for _ in range(n))
         )
 
-    def decode(self, genomes: Genomes, sensors: int, actions: int) -> Networks:
-        layout = node_layout(sensors, actions, self.hidden, self.outputs_readable)
-        genes = find_genes(genomes, gene_lengths(self.gates, layout.address_sites), self.wrap_genes)
+    def genes(self, genomes: Genomes, sensors: int, actions: int) -> Genes:
+        lengths = gene_lengths(self.gates, self._layout(sensors, actions).address_sites)
+        return find_genes(genomes, lengths, self.wrap_genes)
+
+    def build(self, genes: Genes, sensors: int, actions: int) -> Networks:
+        layout = self._layout(sensors, actions)
         if {"deterministic", "probabilistic"}.issuperset(self.gates):
-            return LogicNetworks(layout, *read_gates(genes, layout), genes.counts)
+            return LogicNetworks(layout, *read_gates(genes, layout))
         return gate_programs(genes, layout, (sensors, actions, self.hidden), self.real)
+
+    def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:
+        """Each input of a gate is linked to each of its outputs, whatever the gate makes of it."""
+        genes, layout = self.genes(genomes, sensors, actions), self._layout(sensors, actions)
+        return gate_links(*genes, layout.nodes, layout.address_sites, sensors + actions + self.hidden)
+
+    def describe(self, genomes: Genomes, sensors: int, actions: int) -> dict[str, Array]:
+        genes = self.genes(genomes, sensors, actions)
+        kinds = {f"gates.{name}": genes.counts_of(GATE_KINDS[name].codon) for name in self.gates}
+        return {"gates": genes.counts, **kinds}
+
+    def _layout(self, sensors: int, actions: int) -> NodeLayout:
+        return node_layout(sensors, actions, self.hidden, self.outputs_readable)

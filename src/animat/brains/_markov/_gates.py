@@ -3,7 +3,7 @@
 import numpy as np
 
 from animat.brains._draws import write_sums
-from animat.brains._genes import Genes, whole_number
+from animat.brains._genes import Genes
 from animat.brains._markov import _genes as layout
 from animat.brains._markov._genes import READ, SLOTS, WRITE, address, read_weights, slots_used, truth_column
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
@@ -28,7 +28,7 @@ _NEAT_FUNCTIONS = np.array([_IDENTITY, op.SIN, op.COS, op.ABSOLUTE, _GAUSSIAN])
 
 def gate_programs(genes: Genes, nodes: NodeLayout, sizes: tuple[int, int, int], real: bool) -> Programs:
     code, starts = _translate(*genes, nodes.nodes, nodes.address_sites, sizes[0], sizes[1] + sizes[2])
-    return Programs.of(code, starts, genes.counts, sizes, real)
+    return Programs.of(code, starts, sizes, real)
 
 
 @jit
@@ -76,9 +76,8 @@ def _emit_gate(
         _emit_deterministic(draft, truth_table(genes, gene, address_sites), inputs, outputs)
     else:
         learns, feedback = codon == layout.FEEDBACK, ZERO
-        for signal in range(2 * learns - 1, -1, -1):
-            site = first + layout.FEEDBACK_SITES + signal * address_sites
-            source = nodes[READ, whole_number(genes, gene, site, address_sites)]
+        for signal in range(layout.SIGNALS * learns - 1, -1, -1):
+            source = nodes[READ, layout.signal_address(genes, gene, signal, address_sites)]
             feedback = emit(draft, op.APPEND_BIT, feedback, source, 0)
         _emit_chance(draft, body, inputs, outputs, learns, feedback)
 

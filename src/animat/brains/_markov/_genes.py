@@ -23,6 +23,7 @@ NUMBERS_WITH_BIT = np.array([0xAAAA, 0xCCCC, 0xF0F0, 0xFF00])
 
 CHANCE_TABLE_SITES = 256
 FEEDBACK_SITES = CHANCE_TABLE_SITES + 8
+SIGNALS = 2
 
 
 class GateKind(NamedTuple):
@@ -39,7 +40,7 @@ GATE_KINDS = {
     "gp": GateKind(GP, 1 + SLOTS, real=True),
     "ann": GateKind(ANN, SLOTS * (1 + SLOTS), real=True),
     "neat": GateKind(NEAT, 1 + SLOTS, real=True),
-    "feedback": GateKind(FEEDBACK, FEEDBACK_SITES, addresses=2 * SLOTS + 2),
+    "feedback": GateKind(FEEDBACK, FEEDBACK_SITES, addresses=2 * SLOTS + SIGNALS),
 }
 
 
@@ -63,6 +64,13 @@ def slots_used(genes: Array, gene: int, side: int) -> int:
 @jit
 def address(genes: Array, gene: int, side: int, slot: int, address_sites: int) -> int:
     return whole_number(genes, gene, 4 + (SLOTS * side + slot) * address_sites, address_sites)
+
+
+@jit
+def signal_address(genes: Array, gene: int, signal: int, address_sites: int) -> int:
+    """Where a feedback gate reads its reward, or its punishment."""
+    first = body_start(address_sites) + FEEDBACK_SITES + signal * address_sites
+    return whole_number(genes, gene, first, address_sites)
 
 
 @apart

@@ -26,22 +26,16 @@ class LogicNetworks:
     layout: NodeLayout
     signatures: Ragged
     draws: Array
-    genes: Array
 
     @property
     def chance(self) -> Array:
         return self.draws > 0
 
     def take(self, indices: Array) -> Self:
-        return type(self)(
-            self.layout, self.signatures.take(indices), self.draws[indices], self.genes[indices]
-        )
+        return type(self)(self.layout, self.signatures.take(indices), self.draws[indices])
 
     def start(self, cases: int, keys: Array) -> "_LogicActivity":
         return _LogicActivity(self, cases, keys)
-
-    def describe(self) -> dict[str, Array]:
-        return {"gates": self.genes}
 
 
 class _LogicActivity:

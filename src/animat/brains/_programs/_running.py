@@ -7,6 +7,7 @@ import numpy as np
 
 from animat.brains._draws import choose
 from animat.brains._programs import operations as op
+from animat.brains._programs._links import trace_links
 from animat.brains._programs.code import CHANCE, COLUMNS, LEARNED, VALUES
 from animat.brains._programs.learning import learn_and_choose
 from animat.kernels import Array, Ragged, convert, jit
@@ -23,18 +24,15 @@ class Programs:
     """A program for each network. Unless they are `real`, nodes come in and go out as bits."""
 
     signatures: Ragged
-    genes: Array
     sensors: int
     actions: int
     hidden: int
     real: bool
 
     @classmethod
-    def of(
-        cls, code: Array, starts: Array, genes: Array, sizes: tuple[int, int, int], real: bool = True
-    ) -> Self:
+    def of(cls, code: Array, starts: Array, sizes: tuple[int, int, int], real: bool = True) -> Self:
         """From finished programs laid end to end, and the numbers of sensors, actions and hidden nodes."""
-        return cls(Ragged(code[: starts[-1]].view(np.uint64), starts // 2), genes, *sizes, real)
+        return cls(Ragged(code[: starts[-1]].view(np.uint64), starts // 2), *sizes, real)
 
     @property
     def chance(self) -> Array:
@@ -45,13 +43,15 @@ class Programs:
         return column
 
     def take(self, indices: Array) -> Self:
-        return replace(self, signatures=self.signatures.take(indices), genes=self.genes[indices])
+        return replace(self, signatures=self.signatures.take(indices))
 
     def start(self, cases: int, keys: Array) -> "_Running":
         return _Running(self, cases, keys)
 
-    def describe(self) -> dict[str, Array]:
-        return {"gates": self.genes}
+    def links(self) -> Array:
+        """The nodes that each node's next value is computed from, `[network, source, target]`."""
+        code, starts = self.signatures.values.view(np.int32), 2 * self.signatures.starts
+        return trace_links(code, starts, self.sensors, self.sensors + self.actions + self.hidden)
 
 
 class _Running:

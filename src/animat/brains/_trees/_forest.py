@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from animat.brains._genes import find_genes, whole_number
+from animat.brains._genes import Genes, find_genes, whole_number
 from animat.brains._programs import Programs
 from animat.brains._programs import operations as op
 from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
@@ -33,9 +33,12 @@ class GPForest(TreeBrain):
 
     kind: Literal["gp-forest"] = "gp-forest"
 
-    def decode(self, genomes: Genomes, sensors: int, actions: int) -> Programs:
-        genes, sizes = find_genes(genomes, {CODON: _GENE_SITES}), (sensors, actions, self.hidden)
-        return Programs.of(*_translate(*genes, *sizes), genes.counts, sizes)
+    def genes(self, genomes: Genomes, sensors: int, actions: int) -> Genes:
+        return find_genes(genomes, {CODON: _GENE_SITES})
+
+    def build(self, genes: Genes, sensors: int, actions: int) -> Programs:
+        sizes = sensors, actions, self.hidden
+        return Programs.of(*_translate(*genes, *sizes), sizes)
 
 
 @jit

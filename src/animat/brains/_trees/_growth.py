@@ -5,11 +5,14 @@ gene is the root. A node's left branch takes the lower half of its range of plac
 its right branch the rest. A later gene follows its place down until it finds a branch with no node.
 """
 
+from abc import abstractmethod
+
 from pydantic import Field
 
-from animat.brains._brain import ByteBrain
-from animat.brains._genes import whole_number
-from animat.genomes import Encoding
+from animat.brains._gene_brain import GeneBrain
+from animat.brains._genes import Genes, whole_number
+from animat.brains._programs import Programs
+from animat.genomes import Encoding, Genomes
 from animat.kernels import Array, jit
 
 CODON = 42
@@ -20,12 +23,18 @@ NO_NODE = -1
 _LAST_PLACE = 256**2 - 1
 
 
-class TreeBrain(ByteBrain):
+class TreeBrain(GeneBrain):
     seeded_genes: int = Field(64, ge=0, le=10_000)
     """Start codons written into each founder's random genome. With few, evolution seldom gets going."""
 
     def encoding(self, sensors: int, actions: int) -> Encoding:
         return self.genome.encoding((CODON,) * self.seeded_genes)
+
+    @abstractmethod
+    def build(self, genes: Genes, sensors: int, actions: int) -> Programs: ...
+
+    def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:
+        return self.build(self.genes(genomes, sensors, actions), sensors, actions).links()
 
 
 @jit

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from animat.brains._genes import find_genes, whole_number
+from animat.brains._genes import Genes, find_genes, whole_number
 from animat.brains._programs import Programs
 from animat.brains._programs import operations as op
 from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
@@ -38,10 +38,12 @@ class GPVector(TreeBrain):
     extremes: Literal["elementwise", "reduce"] = "elementwise"
     """MIN and MAX compare the two operands element by element, or give the extreme of the left one."""
 
-    def decode(self, genomes: Genomes, sensors: int, actions: int) -> Programs:
-        genes = find_genes(genomes, {CODON: _CONSTANTS + 2 * (sensors + actions + self.hidden)})
+    def genes(self, genomes: Genomes, sensors: int, actions: int) -> Genes:
+        return find_genes(genomes, {CODON: _CONSTANTS + 2 * (sensors + actions + self.hidden)})
+
+    def build(self, genes: Genes, sensors: int, actions: int) -> Programs:
         code = _translate(*genes, sensors, actions + self.hidden, self.extremes == "reduce")
-        return Programs.of(*code, genes.counts, (sensors, actions, self.hidden))
+        return Programs.of(*code, (sensors, actions, self.hidden))
 
 
 @jit

@@ -1,0 +1,26 @@
+"""Brains that are built from as many genes as their genome has."""
+
+from abc import abstractmethod
+
+from animat.brains._brain import ByteBrain, Networks
+from animat.brains._genes import Genes
+from animat.genomes import Genomes
+from animat.kernels import Array
+
+
+class GeneBrain(ByteBrain):
+    """Each gene codes for one gate: a gate of a Markov Brain, or a node of a tree."""
+
+    @abstractmethod
+    def genes(self, genomes: Genomes, sensors: int, actions: int) -> Genes:
+        """The genes of each genome."""
+
+    @abstractmethod
+    def build(self, genes: Genes, sensors: int, actions: int) -> Networks:
+        """The network of each set of genes."""
+
+    def decode(self, genomes: Genomes, sensors: int, actions: int) -> Networks:
+        return self.build(self.genes(genomes, sensors, actions), sensors, actions)
+
+    def describe(self, genomes: Genomes, sensors: int, actions: int) -> dict[str, Array]:
+        return {"gates": self.genes(genomes, sensors, actions).counts}
