@@ -26,6 +26,7 @@ TASKS = {
         env="Pendulum-v1", episodes=2, steps=8, cuts=[-0.5, 0.5], concepts="observation[2]"
     ),
     "noisy": tasks.BlockCatching(noise=0.2, steps=9, width=7, gap=1),
+    "coloured": tasks.BlockCatching(colour=True, steps=9, width=7, gap=1),
     "own": own.Corridor(),
     "own reals": own.Follow(noise=0.1),
 }

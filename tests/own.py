@@ -18,6 +18,7 @@ class Corridor(NumpyTask):
     concepts = {"cue": 2, "third": 3}  # noqa: RUF012
     chance = True
     goal = 1
+    reports = ("steps",)
 
     def begin(self, world):
         world.cue = world.case % 2 == 1
@@ -35,6 +36,9 @@ class Corridor(NumpyTask):
         world.ended = forward & (world.place >= world.end)
         world.place += forward
         return world.ended & (right == world.cue)
+
+    def report(self, world):
+        return [world.step]
 
 
 class Follow(NumpyTask):
@@ -69,6 +73,10 @@ class Leaky(NumpyBrain):
     def step(self, weights, sensors, memory):
         memory = memory + self.rate * (np.tanh(weights.inward @ np.hstack([sensors, memory])) - memory)
         return weights.outward @ memory, memory
+
+
+def busyness(trace):
+    return (trace.actions > 0).sum() / trace.alive.size
 
 
 def squared(scores):

@@ -18,18 +18,21 @@ if TYPE_CHECKING:
         tasks,
     )
     from animat.errors import AnimatError
+    from animat.evolution import AskTell
     from animat.experiments import Experiment, Results, load, run
-    from animat.problems import Agent, Outcome, evaluate
+    from animat.problems import Agent, Outcome, evaluate, evaluate_all
 
 __all__ = [
     "Agent",
     "AnimatError",
+    "AskTell",
     "Experiment",
     "Outcome",
     "Results",
     "analysis",
     "brains",
     "evaluate",
+    "evaluate_all",
     "experiments",
     "genomes",
     "inspection",
@@ -45,7 +48,8 @@ __all__ = [
 
 _HOMES = {
     "AnimatError": "errors",
-    **dict.fromkeys(("Agent", "Outcome", "evaluate"), "problems"),
+    "AskTell": "evolution",
+    **dict.fromkeys(("Agent", "Outcome", "evaluate", "evaluate_all"), "problems"),
     **dict.fromkeys(("Experiment", "Results", "load", "run"), "experiments"),
 }
 

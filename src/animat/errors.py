@@ -1,6 +1,7 @@
 """The errors that a user can mend. The command line prints them without a traceback."""
 
 import difflib
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -51,7 +52,7 @@ def inside(table: str) -> Iterator[None]:
 
 def dotted(key: Iterable[str]) -> str:
     """A key as TOML writes it."""
-    return ".".join(part if part.replace("-", "_").isidentifier() else f'"{part}"' for part in key)
+    return ".".join(part if re.fullmatch(r"[^\W\d][\w-]*(\[\d+\])?", part) else f'"{part}"' for part in key)
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:

@@ -16,7 +16,7 @@ SMALL = {"width": 8, "gap": 0, "catch": 1, "avoid": 3, "steps": 12}
 
 
 def plain_run(setup, seed):
-    """Every agent of every generation."""
+    """The newborn and the members of every generation."""
     populations = setup.search.populations(setup.brain.encoding(4, 2), np.array([seed]), [])
     agents, generations = {}, []
     for generation in range(setup.search.generations + 1):
@@ -25,64 +25,109 @@ def plain_run(setup, seed):
             genome = brood.genomes[index].copy()
             outcome = animat.evaluate(animat.Agent(setup.brain, genome), setup.task)
             fitness = 1.1 ** (2 * outcome.case_scores.sum() - len(outcome.case_scores))
-            if setup.objective.augment == "R":
+            if setup.objective.measures:
                 fitness *= 1 + outcome.R / 3
             agents[number] = SimpleNamespace(
-                id=number, parent=agents.get(parent), genome=genome, fitness=fitness, **vars(outcome)
+                id=number,
+                parent=agents.get(parent),
+                born=generation,
+                genome=genome,
+                fitness=fitness,
+                **vars(outcome),
             )
-        generations.append([agents[number] for number in brood.ids])
-        populations.tell(Verdict(np.log([[agent.fitness for agent in generations[-1]]]), None))
-    return generations
+        newborn = [agents[number] for number in brood.ids]
+        figures = np.array([[(a.score, np.log(a.fitness), a.R, a.Sc) for a in newborn]])
+        populations.tell(Verdict(figures[..., 0], figures[..., 1], None, figures[..., 2:]))
+        generations.append((newborn, [agents[number] for number in sorted(populations.living(0))]))
+    return zip(*generations, strict=True)
 
 
-@pytest.mark.parametrize(("augment", "population"), [("none", 12), ("R", 12), ("R", 1)])
-def test_tables_match_a_plain_run(tmp_path, monkeypatch, augment, population):
+@pytest.mark.parametrize(
+    ("augment", "search"),
+    [
+        ("none", {"population": 12}),
+        ("R", {"population": 12}),
+        ("R", {"population": 1}),
+        ("none", {"population": 12, "crossover": 0.5, "elites": 2}),
+        ("none", {"kind": "map-elites", "founders": 9, "batch": 5}),
+        ("R", {"kind": "map-elites", "founders": 3, "batch": 5, "crossover": 0.3}),
+    ],
+    ids=str,
+)
+def test_tables_match_a_plain_run(tmp_path, monkeypatch, augment, search):
     monkeypatch.setattr(_window, "_MAX_GENERATIONS", 7)
     monkeypatch.setattr(_pedigree, "_STRETCH_BYTES", 12_000)
     results = run(
         tmp_path,
         replicates=3,
         task=SMALL,
-        search={"generations": 60, "population": population},
+        search={"generations": 60, **search},
         objective={"augment": augment},
+        record={"snapshots_every": 25},
     )
     row = results.runs.row(1, named=True)
-    generations = plain_run(Setup(**results.plan.cells[0].settings), row["seed"])
+    broods, generations = plain_run(Setup(**results.plan.cells[0].settings), row["seed"])
 
     line = [max(generations[-1], key=lambda agent: agent.fitness)]
-    while line[0].parent:
-        line.insert(0, line[0].parent)
+    for generation in range(59, -1, -1):
+        line.insert(0, line[0] if line[0].born <= generation else line[0].parent)
     lineage = results.lineage.filter(replicate=1)
     assert lineage["generation"].to_list() == list(range(61))
-    assert lineage["parent"].to_list() == [None] + [agent.id for agent in line[:-1]]
-    for name in ("id", "score", "R", "R_floor", "Sn", "Sc"):
+    assert lineage["parent"].to_list() == [agent.parent and agent.parent.id for agent in line]
+    assert (lineage["mate"].is_not_null() == (lineage["operator"] == "crossover")).all()
+    assert ("crossover" in lineage["operator"]) == ("crossover" in search)
+    for name in ("id", "born", "score", "R", "R_floor", "Sn", "Sc"):
         assert lineage[name].to_list() == [getattr(agent, name) for agent in line]
-        assert name == "id" or row[name] == getattr(line[-1], name)
+        assert name in ("id", "born") or row[name] == getattr(line[-1], name)
     assert lineage["genome_length"].to_list() == [len(agent.genome) for agent in line]
     for generation, agent in enumerate(line):
         assert results.agent(replicate=1, generation=generation).genome.tobytes() == agent.genome.tobytes()
     assert results.agent(replicate=1).genome.tobytes() == line[-1].genome.tobytes()
 
-    scores = np.array([[agent.score for agent in agents] for agents in generations])
     table = results.generations.filter(replicate=1)
-    assert table["best_score"].to_list() == scores.max(axis=1).tolist()
-    assert table["mean_score"].to_list() == pytest.approx(scores.mean(axis=1))
-    assert table["sd_score"].to_list() == pytest.approx(scores.std(axis=1))
+    for name, figure in (
+        ("best_score", max),
+        ("mean_score", np.mean),
+        ("sd_score", np.std),
+        ("population", len),
+    ):
+        assert table[name].to_list() == pytest.approx(
+            [figure([a.score for a in agents]) for agents in generations]
+        )
     assert table["genome_length"].to_list() == pytest.approx(
         [np.mean([len(a.genome) for a in agents]) for agents in generations]
     )
     behaviours = [
-        len({a.trace.memory.tobytes() + a.trace.actions.tobytes() for a in agents}) for agents in generations
+        len({a.trace.memory.tobytes() + a.trace.actions.tobytes() for a in agents}) for agents in broods
     ]
-    assert table["distinct_networks"].is_between(pl.Series(behaviours), population).all()
-    assert population == 1 or table["distinct_networks"].min() < population
+    assert table["distinct_networks"].is_between(pl.Series(behaviours), pl.Series(map(len, broods))).all()
+    assert len(broods[-1]) == 1 or table["distinct_networks"].min() < len(broods[-1])
+    everyone = [agent for agents in broods for agent in agents]
+    best = max(everyone, key=lambda agent: agent.score)
     assert (row["best_score"], row["final_best_score"], row["evaluations"]) == (
-        scores.max(),
-        scores[-1].max(),
-        scores.size,
+        best.score,
+        max(agent.score for agent in generations[-1]),
+        len(everyone),
     )
-    best = generations[scores.argmax() // population][scores.argmax() % population]
     assert results.agent(replicate=1, best=True).genome.tobytes() == best.genome.tobytes()
+
+    snapshots = results.snapshots.filter(replicate=1)
+    assert snapshots["generation"].unique().sort().to_list() == [0, 25, 50, 60]
+    for (generation,), rows in snapshots.group_by("generation"):
+        assert sorted(rows["id", "score", "R"].rows()) == [
+            (a.id, a.score, a.R) for a in generations[generation]
+        ]
+        kept = results.population(replicate=1, generation=generation)
+        assert [a.genome.tobytes() for a in kept] == [
+            everyone[number].genome.tobytes() for number in rows["id"]
+        ]
+
+
+def test_with_elites_the_best_score_never_falls(tmp_path):
+    conditions = {"control": {}, "elitist": {"search.elites": 1}}
+    results = run(tmp_path, replicates=4, search={"generations": 80, "population": 6}, conditions=conditions)
+    falls = results.generations.filter(pl.col("best_score").diff().over("seed") < 0)
+    assert set(falls["condition"]) == {"control"}
 
 
 def test_solved_at_counts_evaluations_up_to_the_first_solver(tmp_path, monkeypatch):
@@ -90,9 +135,8 @@ def test_solved_at_counts_evaluations_up_to_the_first_solver(tmp_path, monkeypat
     results = run(tmp_path, replicates=8, search={"generations": 15, "population": 10})
     expected = []
     for seed in results.runs["seed"]:
-        agents = [
-            agent for agents in plain_run(Setup(**results.plan.cells[0].settings), seed) for agent in agents
-        ]
+        broods, _ = plain_run(Setup(**results.plan.cells[0].settings), seed)
+        agents = [agent for agents in broods for agent in agents]
         expected.append(next((count for count, agent in enumerate(agents, 1) if agent.score >= 0.52), None))
     assert results.runs["solved_at"].to_list() == expected
     assert 0 < expected.count(None) < 8

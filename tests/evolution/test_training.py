@@ -46,7 +46,7 @@ def test_selection_sees_the_subset_and_results_all_the_training_cases(tmp_path, 
             seen = [animat.evaluate(agent, SMALL, cases=subset) for agent in agents]
             whole = [animat.evaluate(agent, SMALL, cases=trained).score for agent in agents]
             populations.tell(
-                Verdict(np.log([[1.1 ** (10 * o.score - 5) * (1 + o.R / 3) for o in seen]]), None)
+                Verdict(None, np.log([[1.1 ** (10 * o.score - 5) * (1 + o.R / 3) for o in seen]]), None, None)
             )
             means.append(np.mean([outcome.score for outcome in seen]))
             looked_at = [
@@ -91,14 +91,26 @@ def test_the_final_agent_does_not_keep_its_luck(tmp_path):
         },
         {"task": SMALL, "search.selection": "lexicase", "cases": Cases(subset=11)},
         {"task": own.Follow(), "brain": BRAINS["rnn"], "search.selection": "lexicase"},
+        {"task": SMALL, "search.crossover": 0.7, "search.elites": 1, "record.snapshots_every": 4},
+        {
+            "task": own.Corridor(),
+            "search.kind": "map-elites",
+            "search.axes": [{"measure": "steps", "high": 9}, {"measure": own.busyness, "high": 2}, "R"],
+            "search.crossover": 0.3,
+            "cases": Cases(subset=7),
+            "stages": [
+                {"generation": 4, "task.length": 2},
+                {"generation": 6, "objective.augment": "phi_atomic"},
+            ],
+        },
     ],
-    ids=["buffet", "feedback", "lstm", "own", "forest", "lexicase", "epsilon"],
+    ids=["buffet", "feedback", "lstm", "own", "forest", "lexicase", "epsilon", "crossover", "staged archive"],
 )
 def test_a_run_does_not_depend_on_batches_pauses_or_extension(tmp_path, monkeypatch, settings):
     settings = {
         **settings,
         "objective.augment": "R",
-        "search.population": 9,
+        "search.founders" if "search.kind" in settings else "search.population": 9,
         "tests": {"noisy": {"task.noise": 0.3}},
     }
     unbroken = run(tmp_path / "unbroken", replicates=3, search={"generations": 14}, **settings)

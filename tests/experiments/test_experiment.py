@@ -42,7 +42,7 @@ def contents(plan):
 
 def test_conditions_are_crossed_with_the_sweep(read):
     cells = [
-        (c.condition, c.built.setup.task.gap, c.built.setup.objective.augment, c.built.setup.task.catch)
+        (c.condition, c.built.setup.task.gap, c.settings["objective"]["augment"], c.built.setup.task.catch)
         for c in read(CLEAN).cells
     ]
     assert cells == [
@@ -58,11 +58,7 @@ def test_an_empty_file_is_the_dissertations_setup(read):
     assert cell.built.setup.task == BlockCatching(
         catch=2, avoid=4, gap=2, steps=34, width=16, position="side"
     )
-    assert (cell.built.setup.search.population, cell.built.setup.brain.hidden, cell.built.setup.r_max) == (
-        100,
-        8,
-        3,
-    )
+    assert (cell.built.setup.search.population, cell.built.setup.brain.hidden) == (100, 8)
 
 
 @pytest.mark.parametrize(
@@ -186,7 +182,7 @@ def test_seeds_differ_between_runs_and_do_not_move_when_the_experiment_grows(rea
         ),
         (
             "objective.augment = true",
-            "objective.augment: true does not fit here. Choose from: none, R, R_above_floor,",
+            "objective.augment: true is not known. Choose from: R, R_floor, R_above_floor,",
         ),
         ("objective.base = nan", "objective.base: NaN is not a number."),
         ("brain.wrap_genes = 3", "brain.wrap_genes: 3 does not fit here. Write true or false."),

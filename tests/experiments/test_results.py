@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 from helpers import run
 
@@ -11,8 +12,8 @@ def test_tables_have_their_declared_columns_and_the_swept_keys(study, table):
     assert frame.columns[:4] == ["condition", "replicate", "seed", "task.gap"]
     assert dict(frame.drop("task.gap").schema) == {
         name: column.dtype for name, column in COLUMNS[table].items()
-    }
-    assert len(frame) == study.scan(table).collect().height == 24 * (1 if table == "runs" else 61)
+    } | ({"gates.deterministic": pl.Int64} if table in ("runs", "lineage") else {})
+    assert len(frame) == study.scan(table).collect().height == 24 * {"runs": 1, "snapshots": 0}.get(table, 61)
 
 
 def test_no_sweep_can_take_the_name_of_a_derived_column(study):
@@ -54,3 +55,27 @@ def test_lists_can_be_swept(tmp_path):
     assert results.runs["task.catch"].to_list() == ["1", "[1, 2]"]
     for value in ([1, 2], (1, 2), "[1, 2]"):
         assert results.task(where={"task.catch": value}).catch == (1, 2)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_map_gives_a_row_for_each_final_agent(study, workers):
+    def analysis(agent, task):
+        return {"again": animat.evaluate(agent, task).R, "gap": task.gap}
+
+    table = study.map(analysis, workers=workers)
+    assert table.columns == ["condition", "replicate", "seed", "task.gap", "again", "gap"]
+    assert table["seed", "again", "gap"].rows() == study.runs["seed", "R", "task.gap"].rows()
+
+
+def test_map_takes_numbers_and_tables_and_explains_the_rest(study):
+    assert study.map(lambda agent: len(agent.genome), workers=1)["value"].equals(study.runs["genome_length"])
+    sites = study.map(lambda agent: pl.DataFrame({"site": agent.genome[:3]}), workers=1)
+    assert sites["seed"].to_list() == [seed for seed in study.runs["seed"] for _ in range(3)]
+    for function, message in (
+        (lambda agent: 1 / 0, "(?s)Your code raised.*ZeroDivisionError"),
+        (lambda agent: agent, "Return a number, a dict"),
+        (lambda agent: {"seed": 1}, '"seed" already labels the runs'),
+        (lambda: 0, "pass a function that takes an agent"),
+    ):
+        with pytest.raises(animat.AnimatError, match=message):
+            study.map(function, workers=1)

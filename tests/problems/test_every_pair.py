@@ -37,7 +37,14 @@ def test_a_batch_gives_what_each_agent_does_alone_and_r_is_that_of_its_trace(bra
         reference.bits(values[trace.alive], brain.binarize) for values in (trace.sensors, trace.memory)
     )
     assert (
-        pytest.approx(reference.information(trace.concepts[trace.alive].tolist(), memory, sensors), abs=1e-8)
+        pytest.approx(
+            reference.information(
+                np.delete(trace.concepts[trace.alive], task.irrelevant_concepts, axis=1).tolist(),
+                memory,
+                sensors,
+            ),
+            abs=1e-8,
+        )
         == alone.R
     )
 

@@ -8,11 +8,13 @@ import animat
 from animat.search import Objective
 from animat.search._selection import roulette
 
+SIZES = animat.measures.Sizes(sensors=4, actions=2, hidden=8, concepts=3, irrelevant=0, longest_genome=20_000)
 SCORES = np.array([[0.0, 0.25, 0.5, 1.0]])
 
 
 def fitness(objective, scores=SCORES, r=0.0):
-    return np.exp(objective.log_fitness(scores, 10 * scores, {"R": r + np.zeros(scores.size)}, ceiling=3))
+    bonuses = [factor.bonus({"R": r + np.zeros(scores.size)}) for factor in objective.factors(SIZES)]
+    return np.exp(objective.log_fitness(scores, 10 * scores, bonuses))
 
 
 @pytest.mark.parametrize(
@@ -85,7 +87,9 @@ def test_the_factors_are_those_of_chapter_6_and_stay_from_1_to_2(aim, equation):
         np.array([0, 4, 11.5, 18, 60]),
         np.zeros((1, 5)),
     )
-    factors = np.exp(objective.log_fitness(zeros, zeros, {"Sc": smearedness}, objective.ceiling_for(3, 8)))
+    factors = np.exp(
+        objective.log_fitness(zeros, zeros, [objective.factors(SIZES)[0].bonus({"Sc": smearedness})])
+    )
     assert factors[0] == pytest.approx(equation(smearedness.clip(0, 18)))
 
 

@@ -6,7 +6,9 @@ from helpers import run
 from scipy import stats
 
 import animat
+from animat.brains import Markov
 from animat.kernels.streams import Purpose, stream_keys
+from animat.problems import sizes_of
 from animat.search import GA, Objective, Verdict
 from animat.search._selection import roulette
 from animat.tasks import BlockCatching
@@ -31,7 +33,10 @@ def test_an_agent_with_no_weight_is_never_drawn():
 def test_fitness_is_that_of_the_dissertation():
     scores, measured = np.array([[40, 64]]) / 64, {"R": np.array([0.6, 3])}
     for objective, bonus in ((Objective(), 1), (Objective(augment="R"), np.array([1.2, 2]))):
-        log_fitness = objective.log_fitness(scores, BlockCatching().merit(scores, 64), measured, 3)
+        bonuses = [
+            factor.bonus(measured) for factor in objective.factors(sizes_of(Markov(), BlockCatching()))
+        ]
+        log_fitness = objective.log_fitness(scores, BlockCatching().merit(scores, 64), bonuses)
         assert np.exp(log_fitness[0]) == pytest.approx(np.array([1.1**16, 1.1**64]) * bonus)
 
 
@@ -39,7 +44,7 @@ def shares(settings, log_fitness, case_scores=None, runs=20_000):
     """How often each agent of one population is drawn."""
     given = (np.repeat(np.array([values], float), runs, axis=0) for values in (log_fitness, case_scores or 0))
     keys = stream_keys(np.arange(runs), Purpose.SELECTION, np.zeros(1, np.int64))
-    parents = settings.select(Verdict(*given), keys)
+    parents = settings.select(Verdict(None, *given, None), keys)
     return np.bincount(parents.ravel(), minlength=len(log_fitness)) / parents.size
 
 

@@ -2,12 +2,14 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from animat.analysis._summaries import check_columns, figures_of
 from animat.errors import InputError, suggest
 from animat.experiments import Results
 from animat.kernels import Array
@@ -33,8 +35,8 @@ _SCHEMA = {
 
 
 def choose_baseline(results: Results, baseline: str | None = None) -> str:
-    """The condition named, or else `control` if there is one, or else the first."""
-    conditions = results.plan.conditions
+    """The condition named here or in `[report]`, or else `control` if there is one, or else the first."""
+    conditions, baseline = results.plan.conditions, baseline or results.plan.report.baseline
     if baseline is None:
         return next((name for name in conditions if name.lower() == "control"), conditions[0])
     if baseline not in conditions:
@@ -62,31 +64,25 @@ def compare(
           size seen four times in five (Noether's formula). It is a rough guide.
     """
     baseline = choose_baseline(results, baseline)
-    runs, axes = results.runs, results.plan.axes
-    if test is not None:
-        if test not in (tests := results.plan.tests):
-            raise InputError(f'test: there is no test "{test}". {suggest(test, tests)}')
-        runs, axes = results.tests.filter(test=test), [*axes, *tests[test]]
-    numeric = [name for name, dtype in runs.schema.items() if dtype.is_numeric()]
-    if column not in numeric:
-        raise InputError(f'column: the runs have no numbers named "{column}". {suggest(column, numeric)}')
-    if column != "solved_at":  # A task without concepts has no R, and a brain without gates no count of them.
-        runs = runs.drop_nulls(column)
-    if runs[column].has_nulls():
-        raise InputError(
-            f"column: some runs have no {column}, and leaving them out would bias the test. Use another."
-        )
-    cells = runs.partition_by("condition", *axes, as_dict=True)
-    pairs = {
-        key: (group[column].to_numpy(), cells[baseline, *key[1:]][column].to_numpy())
-        for key, group in cells.items()
-        if key[0] != baseline and (baseline, *key[1:]) in cells
-    }
-    rows = [_test(*pair) for pair in pairs.values()]
+    runs, axes = figures_of(results, test)
+    check_columns(runs.schema, [column])
+    # A task without concepts has no R, and a brain without gates no count of them.
+    runs = runs.drop_nulls(column)
+    labels, pairs = paired(runs, axes, baseline)
+    rows = [_test(own[column].to_numpy(), other[column].to_numpy()) for own, other in pairs]
     for row, corrected in zip(rows, holm(np.array([row["p"] for row in rows])), strict=True):
         row |= _conclude(row, corrected, len(rows))
-    labels = pl.DataFrame(list(pairs), schema=runs[["condition", *axes]].schema, orient="row")
     return labels.hstack(pl.DataFrame(rows, schema=_SCHEMA))
+
+
+def paired(
+    rows: pl.DataFrame, axes: Sequence[str], baseline: str
+) -> tuple[pl.DataFrame, list[tuple[pl.DataFrame, pl.DataFrame]]]:
+    """Labels for each other condition at each sweep point, and its rows beside the baseline's there."""
+    cells = rows.partition_by("condition", *axes, as_dict=True)
+    keys = [key for key in cells if key[0] != baseline and (baseline, *key[1:]) in cells]
+    labels = pl.DataFrame(keys, schema=rows[["condition", *axes]].schema, orient="row")
+    return labels, [(cells[key], cells[baseline, *key[1:]]) for key in keys]
 
 
 def holm(p_values: Array) -> Array:

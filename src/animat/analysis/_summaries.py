@@ -1,53 +1,118 @@
 """Means over replicates, with their standard errors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import polars as pl
 
+from animat.errors import InputError, suggest
 from animat.experiments import Results
 
 _TEST_FIGURES = "score", "R", "R_floor", "Sn", "Sc"
 _FINAL_FIGURES = *_TEST_FIGURES, "gates"
 
 
-def summarise(results: Results) -> pl.DataFrame:
-    """For each condition and sweep point: its `runs`, how many `solved`, and the final agents' means.
+def summarise(results: Results, columns: Sequence[str] = _FINAL_FIGURES) -> pl.DataFrame:
+    """For each condition and sweep point: its `runs`, how many `solved`, and means of columns of `runs`.
 
     Each mean has its standard error beside it, as in `score_se`; that is null for a single run.
     """
+    check_columns(results.runs.schema, columns)
     return results.runs.group_by("condition", *results.plan.axes, maintain_order=True).agg(
-        *_means(_FINAL_FIGURES), runs=pl.len(), solved=pl.col("solved_at").count()
+        *means(columns), runs=pl.len(), solved=pl.col("solved_at").count()
     )
 
 
 def summarise_tests(results: Results) -> pl.DataFrame:
     """For each condition, sweep point, test and value that the test sweeps: its `runs`, and their means."""
     groups = "condition", *results.plan.axes, "test", *results.plan.test_axes
-    return results.tests.group_by(groups, maintain_order=True).agg(*_means(_TEST_FIGURES), runs=pl.len())
+    return results.tests.group_by(groups, maintain_order=True).agg(*means(_TEST_FIGURES), runs=pl.len())
+
+
+def against(results: Results, key: str, column: str = "score", *, test: str | None = None) -> pl.DataFrame:
+    """The mean of a column of `runs`, with its standard error, at each value of a swept key.
+
+    Args:
+        test: Take the column from this test, such as `withheld`. The key may then be one that it sweeps.
+    """
+    runs, axes = figures_of(results, test)
+    if (axis := key if key in axes else f"test.{key}") not in axes:
+        hint = suggest(key, axes) if axes else "This experiment has no sweep."
+        raise InputError(f'key: "{key}" is not swept. {hint}')
+    check_columns(runs.schema, [column])
+    groups = "condition", *(other for other in axes if other != axis), axis
+    return runs.group_by(groups, maintain_order=True).agg(*means([column]), runs=pl.col(column).count())
 
 
 def curves(
-    results: Results, table: Literal["lineage", "generations"], columns: Sequence[str], points: int = 400
+    results: Results,
+    table: Literal["lineage", "generations"],
+    columns: Sequence[str] | Mapping[str, pl.Expr],
+    points: int = 400,
 ) -> pl.DataFrame:
     """Means over replicates, with standard errors, for each condition, sweep point and generation.
 
     Of a long run, about `points` evenly spaced generations are taken, with the last, so memory stays small.
+    A run that has stopped counts on with its last values. `evaluations` are those of a run that has not.
+
+    Args:
+        columns: Names, or Polars expressions by name.
     """
-    generations = set()
-    spans = {(cell.generations, cell.settings["record"]["every"]) for cell in results.plan.cells}
-    for last, every in spans:
-        generations |= {*range(0, last, every * max(1, last // every // points)), last}
-    rows = results.scan(table).filter(pl.col("generation").is_in(generations))
-    cell = "condition", *results.plan.axes
+    plan, rows, cell = results.plan, results.scan(table), ["condition", *results.plan.axes]
+    if not isinstance(columns, Mapping):
+        check_columns(rows.collect_schema(), columns)
+        columns = {name: pl.col(name) for name in columns}
+    taken = [_spaced(own.generations, own.settings["record"]["every"], points) for own in plan.cells]
+    grid = (
+        plan.cell_table()
+        .with_columns(
+            generation=pl.Series(taken),
+            evaluations=pl.Series(
+                [list(map(c.evaluations, own)) for c, own in zip(plan.cells, taken, strict=True)]
+            ),
+        )
+        .explode("generation", "evaluations")
+    )
+    wanted = pl.concat([grid["generation"], results.runs["generations"]]).unique().implode()
+    values = rows.filter(pl.col("generation").is_in(wanted)).select("seed", at="generation", **columns)
     # Sums are taken in the order of the replicates, so that they do not depend on the folder's history.
     return (
-        rows.select(*cell, "replicate", "generation", *columns)
-        .collect(engine="streaming")
-        .sort("generation", "replicate")
-        .group_by(*cell, "generation", maintain_order=True)
-        .agg(_means(columns))
+        grid.join(
+            results.runs[[*cell, "seed", "generations"]],
+            on=cell,
+            nulls_equal=True,
+            maintain_order="left_right",
+        )
+        .with_columns(at=pl.min_horizontal("generation", "generations"))
+        .join(values.collect(engine="streaming"), on=["seed", "at"], maintain_order="left")
+        .group_by(*cell, "generation", "evaluations", maintain_order=True)
+        .agg(means(list(columns)))
     )
+
+
+def _spaced(last: int, every: int, points: int) -> list[int]:
+    return [*range(0, last, every * max(1, last // every // points)), last]
+
+
+def figures_of(results: Results, test: str | None) -> tuple[pl.DataFrame, list[str]]:
+    """The rows of the final agents, in `runs` or in one test, and the keys that are swept there."""
+    if test is None:
+        return results.runs, results.plan.axes
+    if test not in (tests := results.plan.tests):
+        raise InputError(f'test: there is no test "{test}". {suggest(test, tests)}')
+    return results.tests.filter(test=test), [*results.plan.axes, *tests[test]]
+
+
+def check_columns(schema: pl.Schema, columns: Sequence[str]) -> None:
+    numeric = [name for name, dtype in schema.items() if dtype.is_numeric()]
+    for column in columns:
+        if column not in numeric:
+            raise InputError(f'column: there are no numbers named "{column}". {suggest(column, numeric)}')
+        if column == "solved_at":
+            raise InputError(
+                "column: leaving out the runs that have no solved_at would bias the result. "
+                "Use analysis.solving_times, which treats them as censored."
+            )
 
 
 def mean_text(mean: float | None, standard_error: float | None = None) -> str:
@@ -60,7 +125,7 @@ def mean_text(mean: float | None, standard_error: float | None = None) -> str:
     return f"{mean:.{decimals}f} ± {standard_error:.{decimals}f}"
 
 
-def _means(columns: Sequence[str]) -> list[pl.Expr]:
+def means(columns: Sequence[str]) -> list[pl.Expr]:
     return [
         figure
         for name in columns

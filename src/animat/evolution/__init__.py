@@ -1,8 +1,9 @@
 """A run as a value, and what a worker does with it. Nothing here reads or writes a file."""
 
-from animat.evolution._evolution import NOT_STARTED, UNSOLVED
-from animat.evolution._rows import NO_GATES
-from animat.evolution._setup import FAMILIES, MAX_RUNS, Record, Setup, own_parts
+from animat.evolution._ask_tell import AskTell
+from animat.evolution._record import Record
+from animat.evolution._setup import FAMILIES, MAX_RUNS, STAGED, Setup, Stage, own_parts
+from animat.evolution._state import NOT_STARTED, UNSOLVED, State
 from animat.evolution._testing import TEST_FIGURES, score_tests
 from animat.evolution._worker import Segment, advance, load_kernels, serve
 
@@ -10,12 +11,15 @@ __all__ = [
     "FAMILIES",
     "MAX_RUNS",
     "NOT_STARTED",
-    "NO_GATES",
+    "STAGED",
     "TEST_FIGURES",
     "UNSOLVED",
+    "AskTell",
     "Record",
     "Segment",
     "Setup",
+    "Stage",
+    "State",
     "advance",
     "load_kernels",
     "own_parts",

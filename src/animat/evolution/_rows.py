@@ -8,89 +8,136 @@ from collections import defaultdict
 import numpy as np
 
 from animat.evolution._setup import Setup
+from animat.evolution._state import State
 from animat.evolution._window import Window
 from animat.genomes import Genomes
 from animat.kernels import Array
-from animat.kernels.records import Record, nest_ragged, to_bytes
-from animat.measures import MEASURES
-from animat.problems import Evaluator, Training
-from animat.search import Ancestors
-
-NO_GATES = -1
+from animat.kernels.records import Record, concatenate, nest_ragged, to_bytes
+from animat.problems import Evaluator, Training, describe
+from animat.search import Ancestors, Members
 
 
 class Rows:
     def __init__(self, setup: Setup, seeds: tuple[int, ...]) -> None:
-        self._seeds, self._training = seeds, Training(setup.task, setup.cases, np.array(seeds))
-        self._record, self._last_generation = setup.record, setup.search.generations
-        self._evaluate = Evaluator(setup.brain, setup.task, tuple(MEASURES))
-        self._brain, self._channels = setup.brain, (setup.task.sensors, setup.task.actions)
+        self._setup, self._seeds, self._record = setup, seeds, setup.record
+        recorded = setup.recorded
+        self._measuring = [
+            (Evaluator(setup.brain, stage.task, recorded), Training(stage.task, stage.cases, np.array(seeds)))
+            for stage in setup.phases
+        ]
         self._pieces: dict[str, list[Record]] = defaultdict(list)
 
     def tables(self) -> dict[str, Record]:
         """The columns of each table that has gained rows."""
-        return {
-            name: {column: np.concatenate([piece[column] for piece in pieces]) for column in pieces[0]}
-            for name, pieces in self._pieces.items()
-        }
+        return {name: concatenate(pieces) for name, pieces in self._pieces.items()}
 
-    def add_generations(self, seeds: Array, window: Window) -> None:
-        generations = np.array(window.generations)
-        kept = (generations % self._record.every == 0) | (generations == self._last_generation)
-        generations = np.repeat(generations[kept], len(seeds))
+    def add_generations(self, seeds: Array, window: Window, stopped: Array) -> None:
+        """The runs that are `stopped` end for good with the window's last generation."""
+        generations, seeds = np.broadcast_arrays(np.array(window.generations)[:, None], seeds)
+        lasting = generations % self._record.every == 0
+        lasting[-1] |= stopped
+        kept = lasting | (generations == self._setup.search.generations)
         self._pieces["generations"].append(
             {
-                "seed": np.tile(seeds, kept.sum()),
-                "generation": generations,
-                **{name: values.ravel() for name, values in window.statistics(np.flatnonzero(kept)).items()},
-                "closing": generations % self._record.every != 0,
+                "seed": seeds[kept],
+                "generation": generations[kept],
+                **window.statistics(kept),
+                "closing": ~lasting[kept],
             }
         )
 
-    def add_ancestors(self, seed: int, ancestors: Ancestors, final: int | None = None) -> None:
-        """Measure ancestors and keep their genomes. They are closing if they lead to a `final` agent."""
-        ids, parents, generations, genomes = ancestors
-        closing = final is not None
-        if len(kept := np.flatnonzero((generations % self._record.every == 0) | (ids == final))):
-            self._pieces["lineage"].append(
-                {
-                    "seed": np.full(len(kept), seed),
-                    "generation": generations[kept],
-                    **self._measure(seed, ids[kept], genomes.take(kept)),
-                    "id": ids[kept],
-                    "parent": parents[kept],
-                    "closing": np.full(len(kept), closing),
-                }
+    def add_ancestors(self, seed: int, ancestors: Ancestors, last: int | None = None) -> None:
+        """Measure ancestors and keep their genomes. With the run's `last` generation, they are closing."""
+        births, until, genomes = ancestors
+        generations, standing = _standing(ancestors, self._record.every, last)
+        stages = self._setup.stage_numbers(generations)
+        for stage in np.unique(stages):
+            distinct, rows = np.unique(standing[stages == stage], return_inverse=True)
+            own = births.take(distinct)
+            figures = self._measure(seed, stage, own.id, genomes.take(distinct))
+            figures |= {"id": own.id, "parent": own.parent, "mate": own.mate, "operator": own.operator}
+            figures["born"] = own.generation
+            rows_of = {name: values[rows] for name, values in figures.items()}
+            self._add(
+                "lineage", seed, {"generation": generations[stages == stage], **rows_of}, last is not None
             )
-        if len(kept := np.flatnonzero((generations % self._record.genome_interval == 0) | (ids == final))):
-            block = {"generations": generations[kept], **nest_ragged("genomes", genomes.take(kept))}
-            self._pieces["genomes"].append(
-                {
-                    "seed": np.array([seed]),
-                    "first_generation": generations[kept[:1]],
-                    "last_generation": generations[kept[-1:]],
-                    "block": _stored(block),
-                    "closing": np.array([closing]),
-                }
-            )
+        if len(kept := np.unique(_standing(ancestors, self._record.genome_interval, last)[1])):
+            spans = {"first_generation": births.generation[kept], "last_generation": until[kept] - 1}
+            self._add("genomes", seed, genome_block(spans, genomes.take(kept)), last is not None)
 
-    def add_run(self, figures: Record, final_id: int, final: Array, best: Array) -> None:
+    def add_snapshot(self, seed: int, generation: int, members: Members, closing: bool = False) -> None:
+        ids, genomes, _ = members
+        figures = self._measure(seed, int(self._setup.stage_numbers(generation)), ids, genomes)
+        labels = {
+            "generation": np.full(len(ids), generation),
+            "id": ids,
+            **self._setup.search.places(members),
+        }
+        self._add("snapshots", seed, labels | figures, closing)
+        if not closing:  # The state holds the last population.
+            self._add("populations", seed, population_block(generation, ids, genomes), closing)
+
+    def add_last_snapshot(self, seed: int, generation: int, members: Members) -> None:
+        wanted = self._record.snapshots_every or self._setup.search.places(members)
+        if wanted and not self._record.takes_snapshot(generation):
+            self.add_snapshot(seed, generation, members, closing=True)
+
+    def add_run(self, state: State, final_best_score: float, final_id: int, final: Array) -> None:
         """A run's single figures, with the genomes of its final agent and of its best."""
+        figures = {
+            **{name: getattr(state, name) for name in ("seed", "evaluations", "solved_at", "best_score")},
+            "final_best_score": final_best_score,
+            "generations": state.generation,
+            "planned": self._setup.search.generations,
+            "cpu_seconds": state.cpu_seconds,
+        }
+        stage = int(self._setup.stage_numbers(state.generation))
         self._pieces["runs"].append(
             {
                 **{name: np.array([value]) for name, value in figures.items()},
-                **self._measure(int(figures["seed"]), np.array([final_id]), Genomes.of([final])),
-                "agents": _stored(nest_ragged("genomes", Genomes.of([final, best]))),
+                **self._measure(state.seed, stage, np.array([final_id]), Genomes.of([final])),
+                "agents": _stored(nest_ragged("genomes", Genomes.of([final, state.best]))),
             }
         )
 
-    def _measure(self, seed: int, ids: Array, genomes: Genomes) -> Record:
+    def _add(self, table: str, seed: int, columns: Record, closing: bool) -> None:
+        count = len(next(iter(columns.values())))
+        self._pieces[table].append(
+            {"seed": np.full(count, seed), **columns, "closing": np.full(count, closing)}
+        )
+
+    def _measure(self, seed: int, stage: int, ids: Array, genomes: Genomes) -> Record:
         """With new luck, as these agents were picked partly for what they had."""
-        found = self._evaluate(genomes, *self._training.afresh(self._seeds.index(seed), ids))
-        described = self._brain.describe(genomes, *self._channels)
-        found["gates"] = described.get("gates", np.full(len(ids), NO_GATES))
+        evaluate, training = self._measuring[stage]
+        found = evaluate(genomes, *training.afresh(self._seeds.index(seed), ids))
         del found["network"], found["case_scores"]
-        return {**found, "genome_length": genomes.lengths}
+        return found | describe(self._setup.brain, self._setup.task, genomes)
+
+
+def genome_block(spans: Record, genomes: Genomes) -> Record:
+    """A row of `genomes`, for ancestors that each stand for the line from a first generation to a last."""
+    return {
+        "first_generation": spans["first_generation"][:1],
+        "last_generation": spans["last_generation"][-1:],
+        "block": _stored(spans | nest_ragged("genomes", genomes)),
+    }
+
+
+def population_block(generation: int, ids: Array, genomes: Genomes) -> Record:
+    """A row of `populations`."""
+    return {
+        "generation": np.array([generation]),
+        "block": _stored({"ids": ids, **nest_ragged("genomes", genomes)}),
+    }
+
+
+def _standing(ancestors: Ancestors, every: int, last: int | None) -> tuple[Array, Array]:
+    """The generations to record, and the position of the ancestor that stands for the line in each."""
+    born, stop = ancestors.births.generation, ancestors.until[-1]
+    generations = np.arange(born[0] + -born[0] % every, stop, every)
+    if last is not None and last == stop - 1 and last % every:
+        generations = np.append(generations, last)
+    return generations, born.searchsorted(generations, "right") - 1
 
 
 def _stored(record: Record) -> Array:

@@ -5,43 +5,54 @@ import numpy as np
 from animat import own_code
 from animat.errors import AnimatError
 from animat.evolution._setup import Setup
+from animat.genomes import Genomes
 from animat.kernels import Array
-from animat.kernels.records import Record
 from animat.kernels.streams import Purpose, stream_keys
-from animat.problems import Evaluator, Training
-from animat.search import Brood, Verdict
+from animat.measures import column_of
+from animat.problems import Evaluator, Training, sizes_of
+from animat.search import Verdict
 
 
 class Scoring:
+    """Each method takes the genomes of all the runs, and the birth numbers that they have in each."""
+
     def __init__(self, setup: Setup, seeds: Array) -> None:
         self._setup, self._seeds = setup, seeds
-        self._ceiling = setup.objective.ceiling_for(setup.r_max, setup.brain.hidden)
+        self._factors = setup.objective.factors(sizes_of(setup.brain, setup.task))
         self._training = Training(setup.task, setup.cases, seeds)
-        self._runs = np.repeat(np.arange(len(seeds)), setup.search.brood_size)
-        self._evaluate = Evaluator(
-            setup.brain, setup.task, setup.objective.measures, setup.search.wants_cases
-        )
+        measures = {column_of(choice): choice for choice in setup.objective.measures + setup.search.measures}
+        self._measured, self._axes = list(measures), list(map(column_of, setup.search.measures))
+        self._evaluate = Evaluator(setup.brain, setup.task, list(measures.values()), setup.search.wants_cases)
         self._rescore = Evaluator(setup.brain, setup.task)
 
-    def select(self, brood: Brood, generation: int) -> tuple[Record, Verdict]:
-        """What the evaluator finds on this generation's cases, and what the search is told of it."""
-        setup, trials = self._setup, self._training.selecting(generation, self._runs)
-        found = self._evaluate(brood.genomes, trials, self._brain_keys(brood))
-        scores = found["score"].reshape(brood.parents.shape)
+    def select(self, genomes: Genomes, ids: Array, generation: int) -> tuple[Verdict, Array]:
+        """What the search is told of this generation's cases, and a number for each network."""
+        setup, shape = self._setup, (len(self._seeds), len(ids))
+        trials = self._training.selecting(generation, np.arange(shape[0]).repeat(shape[1]))
+        found = self._evaluate(genomes, trials, self._brain_keys(ids))
+        scores = found["score"].reshape(shape)
         merit = own_code.call(setup.task.merit, scores, self._training.count)
-        if not (finite := np.isfinite(scores) & np.isfinite(merit)).all():
-            raise AnimatError(
-                f"Agent {brood.ids[finite.argmin() % len(brood.ids)]} of generation {generation} has a score "
-                "that is not a finite number, so it cannot be selected on. Make the task give a number for "
-                "every agent."
-            )
-        by_case = found["case_scores"]
+        for name, values in (("score", scores + merit), *((name, found[name]) for name in self._measured)):
+            if not (finite := np.isfinite(values)).all():
+                raise AnimatError(
+                    f"Agent {ids[finite.argmin() % len(ids)]} of generation {generation} has a {name} "
+                    "that is "
+                    "not a finite number, so it cannot be selected on. Make it a number for every agent."
+                )
+        bonuses, by_case = [factor.bonus(found) for factor in self._factors], found["case_scores"]
         if setup.search.wants_cases:
-            by_case = np.column_stack([by_case, *setup.objective.bonuses(found, self._ceiling)])
-        log_fitness = setup.objective.log_fitness(scores, merit, found, self._ceiling)
-        return found, Verdict(log_fitness, by_case.reshape(*scores.shape, by_case.shape[1]))
+            by_case = np.column_stack([by_case, *bonuses])
+        measures = np.empty((*shape, len(self._axes)))
+        for axis, name in enumerate(self._axes):
+            measures[..., axis] = found[name].reshape(shape)
+        log_fitness = setup.objective.log_fitness(scores, merit, bonuses)
+        return Verdict(scores, log_fitness, by_case.reshape(*shape, by_case.shape[1]), measures), found[
+            "network"
+        ]
 
-    def contenders(self, brood: Brood, generation: int, scores: Array, unsolved: Array) -> Array:
+    def contenders(
+        self, genomes: Genomes, ids: Array, generation: int, scores: Array, unsolved: Array
+    ) -> Array:
         """Scores on all the training cases, `[run, agent]`, of those who may be best, or first to solve.
 
         Under a subset, those are its top scorer and, until a run is solved, all who solve the subset. The
@@ -51,21 +62,19 @@ class Scoring:
             return scores
         chosen = self._setup.task.solved(scores) & unsolved[:, None]
         chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
-        return self._whole(brood, generation, chosen)
+        return self._whole(genomes, ids, generation, chosen)
 
-    def everyone(self, brood: Brood, generation: int, scores: Array) -> Array:
+    def everyone(self, genomes: Genomes, ids: Array, generation: int, scores: Array) -> Array:
         """Every agent's score on all the training cases."""
-        return (
-            self._whole(brood, generation, np.ones(scores.shape, bool)) if self._training.partial else scores
-        )
+        if not self._training.partial:
+            return scores
+        return self._whole(genomes, ids, generation, np.ones(scores.shape, bool))
 
-    def _whole(self, brood: Brood, generation: int, chosen: Array) -> Array:
+    def _whole(self, genomes: Genomes, ids: Array, generation: int, chosen: Array) -> Array:
         agents, scores = np.flatnonzero(chosen), np.full(chosen.shape, -np.inf)
-        trials = self._training.whole(generation, self._runs[agents])
-        scores[chosen] = self._rescore(brood.genomes.take(agents), trials, self._brain_keys(brood)[agents])[
-            "score"
-        ]
+        trials = self._training.whole(generation, agents // len(ids))
+        scores[chosen] = self._rescore(genomes.take(agents), trials, self._brain_keys(ids)[agents])["score"]
         return scores
 
-    def _brain_keys(self, brood: Brood) -> Array:
-        return stream_keys(self._seeds, Purpose.BRAIN, brood.ids)
+    def _brain_keys(self, ids: Array) -> Array:
+        return stream_keys(self._seeds, Purpose.BRAIN, ids)

@@ -1,20 +1,27 @@
 """The settings of one kind of run."""
 
-import math
 from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
 from animat import brains, own_code, search, tasks
 from animat.brains import Brain
 from animat.errors import SettingsError, inside
-from animat.problems import Cases
+from animat.evolution._record import Record
+from animat.genomes import Encoding
+from animat.kernels import Array
+from animat.measures import MEASURES, Choice
+from animat.problems import Cases, check_measures, sizes_of
 from animat.search import GA, Objective, Search
 from animat.settings import Family, Settings
 from animat.tasks import Task
 
 MAX_RUNS = 1_000_000
+
+STAGED = "task", "cases", "objective"
+"""The tables that a stage may change."""
 
 FAMILIES: dict[str, Family[Any]] = {"task": tasks.FAMILY, "brain": brains.FAMILY, "search": search.FAMILY}
 """The tables that have a `kind`."""
@@ -24,17 +31,13 @@ _AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(brains.FAMILY.build
 _AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(search.FAMILY.build)]
 
 
-class Record(Settings):
-    """What is kept of each run. The first and the last generation always are."""
+class Stage(Settings):
+    """The task, cases and objective from one generation on."""
 
-    every: int = Field(1, ge=1)
-    """Keep the line of descent and the population's statistics at multiples of this generation."""
-    genomes_every: int | None = Field(None, ge=1)
-    """Keep the ancestors' genomes, which take most of the disk, at multiples of this. Default: `every`."""
-
-    @property
-    def genome_interval(self) -> int:
-        return self.genomes_every or self.every
+    generation: int = Field(ge=1)
+    task: _AnyTask
+    cases: Cases
+    objective: Objective
 
 
 class Setup(Settings):
@@ -50,6 +53,8 @@ class Setup(Settings):
     search: _AnySearch = Field(default_factory=GA)
     objective: Objective = Field(default_factory=Objective)
     record: Record = Field(default_factory=Record)
+    stages: tuple[Stage, ...] = ()
+    """Each `[[stages]]` has a `generation`, and changes `task`, `cases` or `objective` from then on."""
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -57,28 +62,59 @@ class Setup(Settings):
             self.task.check()
         with inside("cases"):
             self.cases.check(self.task)
-        augment = self.objective.augment
-        for lack, lacking, remedy in (
-            ("memory", not self.brain.hidden, "Raise brain.hidden"),
-            (
-                "concepts",
-                augment != "memory_entropy" and not self.task.concept_values,
-                "Name some in the task",
-            ),
+        for key, choices, selected in (
+            (("objective", "augment"), self.objective.measures, True),
+            (("search", "axes"), self.search.measures, True),
+            (("record", "measures"), self.record.measures, False),
         ):
-            if lacking and self.objective.measures:
-                problem = (
-                    f"would have no effect, as {augment} is 0 without {lack}. {remedy}, or do not augment."
-                )
-                raise SettingsError(("objective", "augment"), problem)
+            check_measures(choices, self.brain, self.task, key, selected)
         with inside("objective"):
-            self.objective.ceiling_for(self.r_max, self.brain.hidden)
+            self.objective.factors(sizes_of(self.brain, self.task))
+        if self.search.stop_when_solved and not self.task.solved(np.array([np.finfo(float).max])):
+            problem = "would have no effect, as no score solves this task. Give the task a goal."
+            raise SettingsError(("search", "stop_when_solved"), problem)
+        genome = getattr(self.brain, "genome", None)
+        if not self.search.crossover and genome and genome.crossover != type(genome)().crossover:
+            problem = "would have no effect. Leave it out, or set search.crossover above 0."
+            raise SettingsError(("brain", "genome", "crossover"), problem)
         return self
 
     @property
-    def r_max(self) -> float:
-        """The most that R can be, in bits."""
-        return min(sum(map(math.log2, self.task.concept_values.values())), self.brain.hidden)
+    def encoding(self) -> Encoding:
+        return self.brain.encoding(self.task.sensors, self.task.actions)
+
+    @property
+    def phases(self) -> list["Setup"]:
+        """The settings before the first of the stages, and then in each."""
+        changes = [{name: getattr(stage, name) for name in STAGED} for stage in self.stages]
+        return [self.model_copy(update={**change, "stages": ()}) for change in ({}, *changes)]
+
+    @property
+    def recorded(self) -> list[Choice]:
+        """The measures that results have columns for: whatever is selected on is among them."""
+        augmenting = (choice for phase in self.phases for choice in phase.objective.measures)
+        return list(dict.fromkeys([*MEASURES, *augmenting, *self.search.measures, *self.record.measures]))
+
+    def stage_numbers(self, generations: Any) -> Array:
+        """For each generation, its position in `phases`."""
+        return np.asarray(np.searchsorted([stage.generation for stage in self.stages], generations, "right"))
+
+    def at(self, generation: int) -> "Setup":
+        return self.phases[int(self.stage_numbers(generation))]
+
+    def end_of_stage(self, generation: int) -> int:
+        ends = (stage.generation - 1 for stage in self.stages if stage.generation > generation)
+        return next(ends, self.search.generations)
+
+    def trains_otherwise(self, other: "Setup") -> bool:
+        return (self.task, self.cases) != (other.task, other.cases)
+
+    def stops_when_solved(self, generation: int) -> bool:
+        """Only the last task counts."""
+        if not self.search.stop_when_solved:
+            return False
+        now, *later = self.phases[int(self.stage_numbers(generation)) :]
+        return not any(map(now.trains_otherwise, later))
 
 
 def own_parts(settings: Any) -> Iterator[Any]:
@@ -88,5 +124,8 @@ def own_parts(settings: Any) -> Iterator[Any]:
             yield type(settings)
         for name in type(settings).model_fields:
             yield from own_parts(getattr(settings, name))
+    elif isinstance(settings, tuple):
+        for item in settings:
+            yield from own_parts(item)
     elif callable(settings):
         yield settings

@@ -23,6 +23,7 @@ def score_tests(
 
     A run has the same luck in all its tests, so that a sweep of noise is not blurred by new draws.
     """
+    setup = setup.phases[-1]
     keys, found = stream_keys(seeds, Purpose.TESTING, np.zeros(1, np.int64)), {}
     for name in names:
         task = tests[name]
@@ -31,7 +32,7 @@ def score_tests(
             if task
             else setup.cases.split(setup.task, seeds)[1]
         )
-        evaluate = Evaluator(setup.brain, task or setup.task, tuple(MEASURES))
+        evaluate = Evaluator(setup.brain, task or setup.task, MEASURES)
         figures = evaluate(genomes, Trials(cases, keys, np.arange(len(seeds))), brain_keys(keys))
         found[name] = {figure: figures[figure] for figure in TEST_FIGURES}
     return found

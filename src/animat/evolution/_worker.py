@@ -11,6 +11,7 @@ import numpy as np
 from animat.evolution._evolution import Evolution
 from animat.evolution._rows import Rows
 from animat.evolution._setup import Setup
+from animat.evolution._state import State
 from animat.kernels.records import Record, from_bytes, to_bytes
 
 _loaded: set[str] = set()
@@ -18,7 +19,10 @@ _loaded: set[str] = set()
 
 @dataclass(frozen=True)
 class Segment:
-    """Where a batch has got to: the state of each run, and the rows that it gave on the way."""
+    """Where a batch has got to: the state of each run, and the rows that it gave on the way.
+
+    A run that has stopped stays in its batch, at an earlier generation, until all are finished.
+    """
 
     generation: int
     states: list[bytes]
@@ -34,10 +38,11 @@ def advance(setup: Setup, seeds: tuple[int, ...], states: list[bytes], seconds: 
 
 def load_kernels(setup: Setup) -> None:
     """Go through a shortened run, so that compiling is never counted as a run's time."""
-    short = setup.model_copy(update={"search": setup.search.shortened()})
-    if (described := short.model_dump_json()) not in _loaded:
-        _advance(short, (0,), [], np.inf)
-        _loaded.add(described)
+    for phase in setup.phases:
+        short = phase.model_copy(update={"search": setup.search.shortened()})
+        if (described := short.model_dump_json()) not in _loaded:
+            _advance(short, (0,), [], np.inf)
+            _loaded.add(described)
 
 
 def serve(driver: int) -> None:
@@ -53,11 +58,13 @@ def serve(driver: int) -> None:
 
 
 def _advance(setup: Setup, seeds: tuple[int, ...], stored: list[bytes], seconds: float) -> Segment:
-    evolution, rows = Evolution(setup), Rows(setup, seeds)
-    before = map(from_bytes, stored) if stored else map(evolution.start, seeds)
-    states = evolution.advance(before, seconds, rows)
-    generation = int(states[0]["generation"])
-    if finished := generation >= setup.search.generations:
+    evolution = Evolution(setup, rows := Rows(setup, seeds))
+    states = [State.restore(from_bytes(own)) for own in stored] or list(map(State, seeds))
+    evolution.advance(states, seconds)
+    if not (going := evolution.going(states)):
         for state in states:
-            evolution.tables(state, rows)
-    return Segment(generation, list(map(to_bytes, states)), rows.tables(), finished)
+            evolution.close(state)
+    generation = going[0].generation if going else setup.search.generations
+    return Segment(
+        generation, [to_bytes(state.save()) for state in states], rows.tables(), finished=not going
+    )

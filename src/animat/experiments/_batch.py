@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from animat.evolution import State
 from animat.experiments._cell import Cell
+from animat.kernels.records import to_bytes
 
 
 @dataclass(frozen=True)
@@ -19,5 +21,12 @@ class Batch:
 
     @property
     def evaluations_left(self) -> int:
-        generations = self.cell.generations - self.generation
-        return len(self.replicates) * generations * self.cell.built.setup.search.brood_size
+        made, wanted = map(self.cell.evaluations, (self.generation, self.cell.generations))
+        return len(self.replicates) * (wanted - made)
+
+    def first_states(self) -> list[bytes]:
+        """For runs that have not started. Random founders need none."""
+        if (founders := self.cell.built.founders) is None:
+            return []
+        pairs = zip(self.seeds, map(founders.of, self.replicates), strict=True)
+        return [to_bytes(State(seed, genomes).save()) for seed, genomes in pairs]

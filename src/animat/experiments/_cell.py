@@ -3,11 +3,12 @@
 import functools
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from animat.evolution import Setup, own_parts
+from animat.genomes import Genomes
 from animat.settings import as_text
 from animat.tasks import Task
 
@@ -28,12 +29,29 @@ class Variant(NamedTuple):
         return hashlib.sha256(json.dumps(self.task, sort_keys=True).encode()).hexdigest()[:16]
 
 
+class Shape(NamedTuple):
+    """What would otherwise be known only by building a cell's task and search."""
+
+    sensors: int
+    actions: int
+    founders: int
+    brood: int
+
+
+class Founders(NamedTuple):
+    """The genomes that a replicate starts from, and a digest that changes with them."""
+
+    of: Callable[[int], Genomes]
+    digest: str
+
+
 @dataclass(frozen=True)
 class Built:
     """A cell's settings as objects, and the task of each variant by its key."""
 
     setup: Setup
     tests: dict[str, Task | None]
+    founders: Founders | None
 
     @functools.cached_property
     def own(self) -> list[Any]:
@@ -58,6 +76,7 @@ class Cell:
     condition: str
     point: dict[str, Any]
     settings: dict[str, Any]
+    shape: Shape
     tests: list[Variant]
     code: dict[str, str] = field(default_factory=dict)
     made: Built | None = field(default=None, repr=False)
@@ -65,11 +84,18 @@ class Cell:
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         tests = [Variant(**variant) for variant in stored["tests"]]
-        return cls(stored["condition"], stored["point"], stored["settings"], tests, stored["code"])
+        return cls(
+            stored["condition"],
+            stored["point"],
+            stored["settings"],
+            Shape(**stored["shape"]),
+            tests,
+            stored["code"],
+        )
 
     def to_stored(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in ("condition", "point", "settings", "code")}
-        return plain | {"tests": [variant._asdict() for variant in self.tests]}
+        return plain | {"shape": self.shape._asdict(), "tests": [variant._asdict() for variant in self.tests]}
 
     @property
     def built(self) -> Built:
@@ -96,6 +122,19 @@ class Cell:
     @property
     def generations(self) -> int:
         return int(self.settings["search"]["generations"])
+
+    def evaluations(self, generation: int) -> int:
+        """Of one run, by the end of a generation."""
+        return 0 if generation < 0 else self.shape.founders + generation * self.shape.brood
+
+    def task_settings(self, generation: int | None = None) -> dict[str, Any]:
+        """Those of a generation's stage; by default, the last."""
+        begun = (
+            stage
+            for stage in self.settings["stages"]
+            if generation is None or stage["generation"] <= generation
+        )
+        return dict([self.settings, *begun][-1]["task"])
 
     @property
     def label(self) -> str:

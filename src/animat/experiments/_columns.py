@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from animat.measures import CATALOGUE
+
 
 class Column(NamedTuple):
     dtype: type[pl.DataType]
@@ -28,6 +30,9 @@ _AGENT = {
     "Sn": Column(pl.Float64, "Smearedness of nodes, in bits."),
     "Sc": Column(pl.Float64, "Smearedness of concepts, in bits."),
     "gates": Column(pl.Int64, "Genes that code for a gate or a tree's node, working or not; otherwise null."),
+    "links": Column(pl.Int64, "Distinct links from one node to another, working or not."),
+    "one_cycles": Column(pl.Int64, "Links from a node to itself."),
+    "two_cycles": Column(pl.Int64, "Links between two nodes that are also linked the other way."),
     "genome_length": Column(pl.Int64, "Sites in the genome."),
 }
 
@@ -38,8 +43,10 @@ COLUMNS = {
         **_RUN,
         **_AGENT,
         "final_best_score": Column(pl.Float64, "The highest score in the last generation."),
-        "best_score": Column(pl.Float64, "The highest score in any generation."),
-        "generations": Column(pl.Int64, "The last generation."),
+        "best_score": Column(pl.Float64, "The highest score in any generation on the last task."),
+        "generations": Column(
+            pl.Int64, "The last generation, which is earlier if the run stopped when solved."
+        ),
         "evaluations": Column(pl.Int64, "Agents born, the founders included."),
         "solved_at": Column(pl.Int64, "Evaluations up to and including the first solving agent, or null."),
         "cpu_seconds": Column(pl.Float64, "The run's share of its batch's processor time."),
@@ -50,6 +57,11 @@ COLUMNS = {
         **_AGENT,
         "id": Column(pl.Int64, "The ancestor's birth number within its run, from 0."),
         "parent": Column(pl.Int64, "Its parent's birth number, or null for a founder."),
+        "mate": Column(pl.Int64, "Its second parent's, or null."),
+        "operator": Column(pl.String, "How it came to be: founder, seeded, mutation, crossover or copy."),
+        "born": Column(
+            pl.Int64, "The generation of its birth. An elite stands for the line until its child is born."
+        ),
     },
     "generations": {
         **_RUN,
@@ -58,23 +70,66 @@ COLUMNS = {
         "mean_score": Column(pl.Float64, "The population's mean score."),
         "sd_score": Column(pl.Float64, "The standard deviation of its scores."),
         "genome_length": Column(pl.Float64, "The mean number of sites."),
+        "population": Column(pl.Int64, "Its size; for MAP-Elites, the filled cells."),
         "distinct_networks": Column(
-            pl.Int64, "Different networks, not counting parts of gates that do nothing."
+            pl.Int64, "Different networks among the newborn, not counting parts of gates that do nothing."
         ),
+    },
+    "snapshots": {
+        **_RUN,
+        **_GENERATION,
+        "id": Column(pl.Int64, "The agent's birth number within its run."),
+        **_AGENT,
     },
 }
 
 # Columns of `tests` and of the analyses, which stand beside the swept values too.
 _DERIVED = {
-    *("test", "variant", "runs", "solved", "baseline_runs", "runs_needed"),
+    *(
+        "planned",
+        "closing",
+        "agents",
+        "point",
+        "network",
+        "case_scores",
+        "value",
+        "test",
+        "variant",
+        "runs",
+        "solved",
+        "baseline_runs",
+        "runs_needed",
+    ),
+    *(
+        "kind",
+        "share",
+        "of",
+        "count",
+        "size",
+        "angle",
+        "sector",
+        "births",
+        "step_count",
+        "baseline_step_count",
+        "D",
+        "p_pooled",
+    ),
+    *("score_change", "R_change", "median", "until", "ended", "events", "filled", "at"),
     *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
 }
+
+
+def drawable(table: str) -> list[str]:
+    """The columns that every agent or population has a figure in."""
+    labels = {*_RUN, *_GENERATION, "id", "parent", "mate", "operator", "born", "solved_at"}
+    return [name for name in COLUMNS[table] if name not in labels]
 
 
 def is_column(name: str) -> bool:
     """Whether some table of results has a column of this name, whatever is swept."""
     return (
         name in _DERIVED
-        or name.startswith("test.")
+        or name in CATALOGUE
+        or name.startswith(("test.", "bin.", "gates.", "low.", "high."))
         or any(name.removesuffix("_se") in table for table in COLUMNS.values())
     )

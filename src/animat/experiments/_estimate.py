@@ -68,13 +68,13 @@ def _trial(batches: list[Batch], seconds: float) -> np.ndarray:
     setup, seeds = batches[0].cell.built.setup, batches[0].seeds
     load_kernels(setup)
     started = time.perf_counter()
-    segment = advance(setup, seeds, [], seconds)
+    segment = advance(setup, seeds, batches[0].first_states(), seconds)
     elapsed = time.perf_counter() - started
     written = 0
     for columns in segment.tables.values():
         as_frame(columns).collect().write_parquet(file := io.BytesIO())
         written += file.getbuffer().nbytes
-    made = len(seeds) * (segment.generation - NOT_STARTED) * setup.search.brood_size
+    made = len(seeds) * batches[0].cell.evaluations(segment.generation)
     scale = sum(batch.evaluations_left for batch in batches) / made
     new_runs = sum(len(batch.seeds) for batch in batches if batch.generation == NOT_STARTED)
     return np.array([elapsed * scale, written * scale + new_runs * np.mean(list(map(len, segment.states)))])

@@ -8,14 +8,18 @@ from typing import Any, Self
 
 from animat import own_code
 from animat.errors import InputError, SettingsError
-from animat.evolution import MAX_RUNS
-from animat.experiments._cell import Built, Cell
+from animat.evolution import MAX_RUNS, Setup
+from animat.experiments._cell import Built, Cell, Shape
 from animat.experiments._columns import is_column
 from animat.experiments._files import as_document, locate, read_assignment, read_document
+from animat.experiments._founders import Sources
 from animat.experiments._layers import OVERRIDE, Key, Layer, Layers, leaves
-from animat.experiments._merging import merge, resolve
+from animat.experiments._merging import merge, placing_errors
 from animat.experiments._plan import Plan
+from animat.experiments._report_settings import read_report
+from animat.experiments._staging import resolve_stages
 from animat.experiments._variants import variants
+from animat.measures import CATALOGUE, column_of
 from animat.settings import as_toml
 
 _MAX_CELLS = 50_000
@@ -37,7 +41,7 @@ class Experiment:
 
     def __init__(self, /, **settings: Any) -> None:
         with own_code.loading_from(Path()):
-            self.plan = _plan("experiment", settings, "", ())
+            self.plan = _plan("experiment", settings, "", (), Path())
 
     @classmethod
     def from_file(cls, file_or_study: str | Path, overrides: Overrides = ()) -> Self:
@@ -49,14 +53,16 @@ class Experiment:
         path = locate(file_or_study)
         experiment = cls.__new__(cls)
         with own_code.loading_from(path.parent):
-            experiment.plan = _plan(path.stem, read_document(path), str(file_or_study), overrides)
+            experiment.plan = _plan(
+                path.stem, read_document(path), str(file_or_study), overrides, path.parent
+            )
         return experiment
 
     def __repr__(self) -> str:
         return f"<Experiment {self.plan.name}: {self.plan.run_count} runs>"
 
 
-def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overrides) -> Plan:
+def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overrides, home: Path) -> Plan:
     layers = Layers()
     layers.read(document, source)
     for key, value in (
@@ -66,7 +72,7 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
     conditions = layers.conditions or {"default": {}}
     _check_axes(layers, conditions, source)
 
-    cells, in_effect = [], set()
+    cells, in_effect, sources = [], set(), Sources(home.absolute())
     set_aside: dict[tuple[Key, Key], Layer] = {}
     for choice in itertools.product(*(range(len(axis.layers)) for axis in layers.axes.values())):
         chosen = [
@@ -80,24 +86,31 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
             set_aside |= {
                 (given.table, key): layer | {key: given} for key, given in aside.items() if not given.implied
             }
-            setup = resolve(layer, source)
+            setup, last_layer = resolve_stages(layer, source)
+            _check_columns(setup, source)
             settings = setup.model_dump(mode="json")
             resolved = dict(leaves(settings))
             point = {
                 name: axis.names[index] if axis.names else resolved[axis.setting]
                 for name, axis, index in chosen
             }
-            tests = list(variants(setup, layer, layers.tests, source))
-            built = Built(setup, {variant.key: task for variant, task in tests})
-            cells.append(Cell(condition, point, settings, [variant for variant, _ in tests], made=built))
+            tests = list(variants(setup, last_layer, layers.tests, source))
+            with placing_errors(layer, source):
+                founders = sources.founders(setup, condition, point)
+            built = Built(setup, {variant.key: task for variant, task in tests}, founders)
+            task, search = setup.task, setup.search
+            shape = Shape(int(task.sensors), int(task.actions), search.founder_count, search.brood_size)
+            cells.append(
+                Cell(condition, point, settings, shape, [variant for variant, _ in tests], made=built)
+            )
 
     for place in (place for place in set_aside if place not in in_effect):
-        resolve(set_aside[place], source)  # No kind in use has this setting, which is refused as ever.
+        resolve_stages(set_aside[place], source)  # No kind in use has this setting, which is refused as ever.
     for key, given in layers.base.items():
         if given.source == OVERRIDE and ((), key) not in in_effect:
             problem = "would have no effect, as the sweep or every condition sets it. Change it there."
             raise SettingsError(key, problem, OVERRIDE)
-    plan = Plan(name, tuple(cells))
+    plan = Plan(name, tuple(cells), read_report(layers.report, cells, source))
     for axis_name, axis in layers.axes.items():
         if len({as_toml(cell.point[axis_name]) for cell in cells}) < len(axis.layers):
             raise SettingsError(("sweep", axis_name), "a value is listed twice. List each once.", axis.source)
@@ -105,6 +118,17 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
         problem = f"this makes {plan.run_count:,} runs, and the limit is {MAX_RUNS:,}. Split the experiment."
         raise SettingsError(("replicates",), problem, source)
     return plan
+
+
+def _check_columns(setup: Setup, source: str) -> None:
+    """A user's measure, or what their task reports, becomes a column of that name."""
+    own = [column_of(choice) for choice in setup.recorded if choice not in CATALOGUE]
+    for name in own:
+        if is_column(name) or own.count(name) > 1 or not name[0].isalpha():
+            problem = (
+                f'a measure cannot be named "{name}". Define it with def, under a name that no column has.'
+            )
+            raise SettingsError((), problem, source)
 
 
 def _check_axes(layers: Layers, conditions: Mapping[str, Layer], source: str) -> None:

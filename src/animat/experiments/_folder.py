@@ -9,7 +9,7 @@ A part appears whole or not at all. If a run is in several, the newest one holds
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,14 @@ from animat.evolution import TEST_FIGURES
 from animat.experiments._cell import Cell
 from animat.experiments._parquet import scan_files
 from animat.experiments._plan import Plan
+from animat.experiments._report_settings import Report
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"
 TESTS = "tests.parquet"
+
+# A part has these only if some run of it does.
+_OPTIONAL_TABLES = "snapshots", "populations"
 
 
 class Folder:
@@ -51,7 +55,9 @@ class Folder:
 
     def plan(self) -> Plan:
         manifest = self.manifest()
-        return Plan(manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])))
+        return Plan(
+            manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])), Report(**manifest["report"])
+        )
 
     def parts(self) -> list[Path]:
         """Oldest first."""
@@ -59,13 +65,13 @@ class Folder:
         return sorted(parts, key=lambda part: int(part.name))
 
     def finished(self) -> pl.DataFrame:
-        """Each finished run's `seed`, its last generation (`generations`), and the `part` that holds it.
+        """Each finished run's `seed`, the `generations` that it was to run for, and the `part` that holds it.
 
         `mixed` says whether that part also has runs that a newer one has replaced.
         """
         part = pl.col("file").str.extract(r"(\d+).runs\.parquet$")
         files = scan_files((part / "runs.parquet" for part in self.parts()), path_column="file")
-        listed = [runs.select("seed", "generations", part=part) for runs in files]
+        listed = [runs.select("seed", generations="planned", part=part) for runs in files]
         empty = pl.LazyFrame(schema={"seed": pl.Int64, "generations": pl.Int64, "part": pl.String})
         with explaining_errors(self.path):
             runs = pl.concat([empty, *listed]).collect()
@@ -87,10 +93,12 @@ class Folder:
         return [
             rows.filter(pl.col("seed").is_in(group["seed"].implode()))
             for group in groups
-            for rows in scan_files(
-                self.path / "parts" / part / f"{table}.parquet" for part in group["part"].unique().sort()
-            )
+            for rows in scan_files(self._files(table, group["part"].unique().sort()))
         ]
+
+    def _files(self, table: str, parts: Iterable[str]) -> list[Path]:
+        files = (self.path / "parts" / part / f"{table}.parquet" for part in parts)
+        return [file for file in files if table not in _OPTIONAL_TABLES or file.exists()]
 
 
 @contextmanager

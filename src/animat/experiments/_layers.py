@@ -42,7 +42,7 @@ class TestLayers:
     axis: Axis | None = None
 
     def read(self, table: Mapping[str, Any], place: Key, source: str) -> None:
-        layer = _flatten(table, place, source)
+        layer = flatten(table, place, source)
         swept = {key[1:]: layer.pop(key) for key in list(layer) if key[0] == "sweep"}
         self.settings |= layer
         for key in (*layer, *swept):
@@ -68,6 +68,7 @@ class Layers:
     conditions: dict[str, Layer] = field(default_factory=dict)
     axes: dict[str, Axis] = field(default_factory=dict)
     tests: dict[str, TestLayers] = field(default_factory=dict)
+    report: Layer = field(default_factory=dict)
 
     def read(self, document: Mapping[str, Any], source: str) -> None:
         """Add a document, whose values replace those given before."""
@@ -77,7 +78,7 @@ class Layers:
                 for name, table in _table(value, (key,), source).items():
                     place = "conditions", _name(name, ("conditions",), source)
                     self.conditions.setdefault(name, {}).update(
-                        _flatten(_table(table, place, source), place, source)
+                        flatten(_table(table, place, source), place, source)
                     )
             elif key.lower() == "sweep":
                 self.axes.update(_axes(_table(value, (key,), source), source))
@@ -89,9 +90,11 @@ class Layers:
                     self.tests.setdefault(name, TestLayers()).read(
                         _table(table, place, source), place, source
                     )
+            elif key.lower().partition(".")[0] == "report":
+                self.report.update(flatten({key: value}, (), source))
             else:
                 base[key] = value
-        self.base.update(_flatten(base, (), source))
+        self.base.update(flatten(base, (), source))
 
 
 def as_tables(layer: Layer) -> dict[str, Any]:
@@ -134,7 +137,7 @@ def _given(settings: Settings, key: Key, given: Given) -> Iterator[tuple[Key, Gi
             )
 
 
-def _flatten(table: Mapping[str, Any], place: Key, source: str) -> Layer:
+def flatten(table: Mapping[str, Any], place: Key, source: str) -> Layer:
     layer: Layer = {}
     for key, value in leaves(table):
         found = {key: Given(value, place, source)}
@@ -175,12 +178,12 @@ def _group_axis(entry: str, groups: list[tuple[Any, Any]], source: str) -> tuple
     place = "sweep", _name(entry, ("sweep",), source)
     names = tuple(_name(name, place, source) for name, _ in groups)
     return entry, Axis(
-        [_flatten(table, (*place, name), source) for name, table in groups], source, names=names
+        [flatten(table, (*place, name), source) for name, table in groups], source, names=names
     )
 
 
 def _setting_axes(entry: str, values: Any, source: str) -> Iterator[tuple[str, Axis]]:
-    for key, given in _flatten({entry: values}, ("sweep",), source).items():
+    for key, given in flatten({entry: values}, ("sweep",), source).items():
         yield dotted(key), _setting_axis(key, given)
 
 

@@ -39,8 +39,10 @@ def _kind(name: str, layer: Layer, source: str) -> Any:
 def resolve(layer: Layer, source: str) -> Setup:
     with placing_errors(layer, source):
         for key in layer:
+            if key[0] == "report":
+                raise SettingsError(key, "there is one report for all runs. Move this to [report].")
             if key[0] not in Setup.model_fields:
-                names = [*Setup.model_fields, "conditions", "sweep", "tests"]
+                names = [*Setup.model_fields, "conditions", "sweep", "tests", "report"]
                 raise SettingsError(key[:1], f"there is no such setting. {suggest(key[0], names)}")
             if key in _known_tables() and layer[key].table == ("sweep",):
                 raise SettingsError(key, "a whole table cannot be swept. List named groups of settings.")

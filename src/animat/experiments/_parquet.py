@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -24,8 +25,14 @@ def scan_files(paths: Iterable[Path], path_column: str | None = None) -> list[pl
     files = [path.absolute() for path in paths]
     if not files:
         return []
+    # Conditions may record different columns.
+    schema = {name: dtype for file in files for name, dtype in _scan([file]).collect_schema().items()}
+    return [_scan(files, schema=schema, missing_columns="insert", include_file_paths=path_column)]
+
+
+def _scan(files: list[Path], **options: Any) -> pl.LazyFrame:
     # A folder's name may hold brackets, stars or equals signs.
-    return [pl.scan_parquet(files, glob=False, hive_partitioning=False, include_file_paths=path_column)]
+    return pl.scan_parquet(files, glob=False, hive_partitioning=False, **options)
 
 
 def write_table(table: pl.LazyFrame, path: Path) -> None:

@@ -31,8 +31,13 @@ class Parts:
         for group in self._groups(dict(finished.select("part", "mixed").iter_rows())):
             runs = finished.filter(pl.col("part").is_in([part.name for part in group]))
             if len(runs):
-                tables = (file.stem for file in group[0].glob("*.parquet"))
-                self.add({name: pl.concat(self._folder.scan(name, runs)) for name in tables})
+                tables = {
+                    file.stem
+                    for part in group
+                    if part.name in runs["part"]
+                    for file in part.glob("*.parquet")
+                }
+                self.add({name: pl.concat(self._folder.scan(name, runs), how="diagonal") for name in tables})
             for part in group:
                 self._drafts.remove(part)
 

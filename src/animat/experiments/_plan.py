@@ -8,6 +8,7 @@ import polars as pl
 
 from animat.experiments._cell import Cell, describe_point
 from animat.experiments._layers import TRAINED, leaves
+from animat.experiments._report_settings import Report
 from animat.settings import as_text, as_toml
 
 
@@ -17,6 +18,7 @@ class Plan:
 
     name: str
     cells: tuple[Cell, ...]
+    report: Report
 
     @property
     def axes(self) -> list[str]:
@@ -87,7 +89,7 @@ class Plan:
             key: value for key, value in first.items() if all(own.get(key, value) == value for own in flat)
         }
         varying = [key for key in keys if key not in shared and key not in self.axes]
-        shown = {key: value for key, value in shared.items() if value is not None}
+        shown = {key: value for key, value in shared.items() if value not in (None, [])}
         return shown, [{key: settings.get(key) for key in varying} for settings in flat]
 
     def code_changes(self, stored: "Plan", reached: Mapping[int, int]) -> list[str]:
@@ -106,8 +108,8 @@ class Plan:
         """The changes from a folder's plan that would not just extend it.
 
         Args:
-            reached: The generation that each of the folder's runs has got to, by seed. `replicates` and
-                `generations` may go down again as long as that cuts off no work.
+            reached: The generation that each of the folder's runs has got to, by seed. `replicates`,
+                `generations` and `stages` may change as long as that cuts off no work.
         """
         if set(self.axes) != set(stored.axes):
             return [_difference("the swept keys", stored.axes, self.axes)]
@@ -132,9 +134,17 @@ class Plan:
                     yield f"the swept value {describe_point({axis: value})} is missing"
             return
         before, after = dict(leaves(old.settings)), dict(leaves(new.settings))
+        furthest = max((reached.get(seed, 0) for seed in old.seeds), default=0)
+        old_stages, new_stages = (
+            [stage for stage in cell.settings["stages"] if stage["generation"] <= furthest]
+            for cell in (old, new)
+        )
+        # A run that has stopped cannot go on to a later task.
+        stops = old.settings["search"]["stop_when_solved"]
         cuts_off = {
+            ("stages",): stops or old_stages != new_stages,
             ("replicates",): any(seed in reached for seed in old.seeds[new.replicates :]),
-            ("search", "generations"): any(reached.get(seed, 0) > new.generations for seed in old.seeds),
+            ("search", "generations"): furthest > new.generations,
         }
         for key in before | after:
             if before.get(key) != after.get(key) and cuts_off.get(key, True):

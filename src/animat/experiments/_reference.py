@@ -7,13 +7,14 @@ from pydantic.fields import FieldInfo
 
 from animat.evolution import FAMILIES, Setup
 from animat.experiments._columns import COLUMNS
+from animat.experiments._report_settings import Report
 from animat.settings import Component, Settings, as_toml, choices
 
 _INTRODUCTION = """\
 # Settings
 
-`animat settings` prints this page. Any setting can also be given in `[conditions.NAME]`, or as a list of
-values in `[sweep]`. In Python, the tables are the classes of `animat.tasks`, `animat.brains`,
+`animat settings` prints this page. Any setting outside `[report]` can also be given in `[conditions.NAME]`,
+or as a list of values in `[sweep]`. In Python, the tables are the classes of `animat.tasks`, `animat.brains`,
 `animat.genomes`, `animat.problems` and `animat.search`. A `kind` may also name [your own](own-code.md).
 """
 _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
@@ -21,7 +22,7 @@ _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 
 def settings_reference() -> str:
     """Every setting with its default and its meaning, as Markdown."""
-    return "\n".join([_INTRODUCTION, *_section(Setup, "")])
+    return "\n".join([_INTRODUCTION, *_section(Setup, ""), *_section(Report, "report")])
 
 
 def columns_reference() -> str:
@@ -87,6 +88,6 @@ def _table(
             if hasattr(rule, bound)
         ]
         values = ", ".join(f'`"{word}"`' for word in choices(field.annotation)) or ", ".join(bounds)
-        default = "" if defaults[name] is None else f"`{as_toml(defaults[name])}`"
+        default = "" if defaults[name] in (None, []) else f"`{as_toml(defaults[name])}`"
         yield f"| `{name}` | {default} | {values} | {field.description or ''} |"
     yield ""

@@ -1,28 +1,32 @@
 """The results of an experiment, read from its folder when they are asked for."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import polars as pl
 
 from animat import brains, tasks
 from animat.errors import FolderError, InputError, suggest
-from animat.evolution import NO_GATES, TEST_FIGURES, UNSOLVED, Record
+from animat.evolution import TEST_FIGURES, UNSOLVED
 from animat.experiments._cell import Cell
 from animat.experiments._columns import COLUMNS
 from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._layers import TRAINED
-from animat.kernels import Array
+from animat.experiments._mapping import map_agents
+from animat.experiments._stored_runs import StoredRun
+from animat.genomes import Genomes
 from animat.kernels.records import from_bytes, nested_ragged
 from animat.problems import Agent
-from animat.search import NO_PARENT
+from animat.search import NO_PARENT, Operator
 from animat.settings import as_toml
 from animat.tasks import Task
 
-_STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT, "gates": NO_GATES}
+_STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT, "mate": NO_PARENT}
+_ONLY_STORED = "planned", "closing", "agents", "point"
+
+Table = Literal["runs", "lineage", "generations", "snapshots"]
 
 
 class Results:
@@ -63,6 +67,11 @@ class Results:
         return self._read("generations")
 
     @functools.cached_property
+    def snapshots(self) -> pl.DataFrame:
+        """A row for each agent of each population that was kept, and for each elite of a final archive."""
+        return self._read("snapshots")
+
+    @functools.cached_property
     def tests(self) -> pl.DataFrame:
         """The figures of each final agent in each test, at each of the test's swept values.
 
@@ -71,7 +80,7 @@ class Results:
         runs, variants = self.runs.with_row_index("_run"), self.plan.variant_table()
         stored = self._folder.tests().fill_nan(None)
         scored = (
-            runs.drop(TEST_FIGURES)
+            self._runs.with_row_index("_run")
             .join(variants, on=["condition", *self.plan.axes], nulls_equal=True)
             .join(stored, on=["seed", "generations", "variant"])
         )
@@ -80,22 +89,40 @@ class Results:
         return rows[[*self._labels, "test", *self.plan.test_axes, *TEST_FIGURES]]
 
     @property
+    def recorded(self) -> list[str]:
+        """The columns for further measures: those that some condition selects on or records."""
+        return [
+            name
+            for name in self.runs.columns
+            if name not in (*COLUMNS["runs"], *self._labels) and not name.startswith("gates.")
+        ]
+
+    @property
     def environments(self) -> list[dict[str, str]]:
         """Each CPU type and set of library versions that has worked on the folder."""
         return list(self._folder.manifest()["environments"])
+
+    @property
+    def imported_from(self) -> str | None:
+        """The program that evolved these runs, if it is another."""
+        return self._folder.manifest().get("imported_from")
 
     @property
     def accepted_changes(self) -> list[dict[str, Any]]:
         """Each `time` that the folder went on with `changed` code or data, with `runs_finished` by then."""
         return list(self._folder.manifest()["accepted_changes"])
 
-    def scan(self, table: Literal["runs", "lineage", "generations"]) -> pl.LazyFrame:
-        """A table as a lazy frame, in no fixed order, for when it is too large to read whole."""
-        return self._scan(table).drop("_order")
+    def scan(self, table: Table, seeds: Collection[int] | None = None) -> pl.LazyFrame:
+        """A table as a lazy frame, in no fixed order, for when it is too large to read whole.
+
+        Args:
+            seeds: Read only these runs.
+        """
+        return self._scan(table, seeds).drop("_order")
 
     def task(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Task:
-        """The task that a condition evolved on. The arguments are as in `agent`."""
-        return tasks.FAMILY.restore(self._cell(condition, where or {}).settings["task"])
+        """The task that a condition evolved on, in its last stage. The arguments are as in `agent`."""
+        return tasks.FAMILY.restore(self.cell(condition, where=where).task_settings())
 
     def agent(
         self,
@@ -116,27 +143,63 @@ class Results:
         Raises:
             InputError: If the arguments fit no run, or more than one.
         """
-        cell = self._cell(condition, where or {})
-        if replicate is None and cell.replicates == 1:
-            replicate = 0
-        if replicate not in range(cell.replicates):
-            raise InputError(f"replicate: got {replicate}. Pass a number from 0 to {cell.replicates - 1}.")
         if best and generation is not None:
             raise InputError(
                 "The best agent need not be on the line of descent. Pass best or generation, not both."
             )
+        run = self.stored(condition, replicate, where=where)
+        genome = run.final_and_best()[int(best)] if generation is None else run.ancestor(generation)
+        return _agents(run.cell, Genomes.of([genome]), generation)[0]
+
+    def population(
+        self,
+        condition: str | None = None,
+        replicate: int | None = None,
+        *,
+        where: Mapping[str, Any] | None = None,
+        generation: int | None = None,
+    ) -> list[Agent]:
+        """One run's last population or archive, or that of a generation, in the order of `snapshots`."""
+        run = self.stored(condition, replicate, where=where)
+        return _agents(run.cell, run.population(generation), generation)
+
+    def map(self, function: Callable[..., Any], *, workers: int | None = None) -> pl.DataFrame:
+        """Apply a function to every final agent, on all cores, and give a table of what it returns.
+
+        Args:
+            function: It takes an agent, or an agent and its task. It returns a number, a dict of columns or
+                a Polars table, whose rows then each get the run's labels.
+        """
+        with explaining_errors(self.path):
+            frames = [rows.select("seed", "agents") for rows in self._folder.scan("runs", self._held())]
+            stored = {seed: agents for rows in frames for seed, agents in rows.collect().iter_rows()}
+        agents = [
+            _agents(cell, nested_ragged("genomes", from_bytes(stored[seed])), None)[0]
+            for cell in self.plan.cells
+            for seed in cell.seeds
+            if seed in stored
+        ]
+        return map_agents(function, self._runs[self._labels], agents, workers)
+
+    def stored(
+        self,
+        condition: str | None = None,
+        replicate: int | None = None,
+        *,
+        where: Mapping[str, Any] | None = None,
+    ) -> StoredRun:
+        """The records of one run. The arguments are as in `agent`."""
+        cell = self.cell(condition, where=where)
+        if replicate is None and cell.replicates == 1:
+            replicate = 0
+        if replicate not in range(cell.replicates):
+            raise InputError(f"replicate: got {replicate}. Pass a number from 0 to {cell.replicates - 1}.")
         run = self._held().filter(pl.col("seed") == cell.seeds[int(replicate or 0)])
         if run.is_empty():
             raise InputError(
                 f"Replicate {replicate} of {cell.label} is not finished. Run the experiment again."
             )
-        with explaining_errors(self.path):
-            if generation is None:
-                agents = from_bytes(self._folder.scan("runs", run)[0].select("agents").collect().item())
-                genome = nested_ragged("genomes", agents)[int(best)]
-            else:
-                genome = self._ancestor(cell, run, generation)
-        return Agent(brains.FAMILY.restore(cell.settings["brain"]), genome.copy(), cell.settings["task"])
+        return StoredRun(self._folder, cell, run)
 
     @property
     def _labels(self) -> list[str]:
@@ -151,29 +214,35 @@ class Results:
     def _read(self, table: str) -> pl.DataFrame:
         order = ["_order"] if table == "runs" else ["_order", "generation"]
         with explaining_errors(self.path):
-            return self._scan(table).sort(order).drop("_order").collect()
+            return self._scan(table).sort(order, maintain_order=True).drop("_order").collect()
 
-    def _scan(self, table: str) -> pl.LazyFrame:
+    def _scan(self, table: str, seeds: Collection[int] | None = None) -> pl.LazyFrame:
         if table not in COLUMNS:
             raise InputError(f"table: {table!r} is not known. {suggest(table, COLUMNS)}")
         columns = {name: column.dtype for name, column in COLUMNS[table].items() if name not in self._labels}
-        blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns})
+        # Words are stored as codes.
+        blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns}).cast({pl.String: pl.Int64})
+        held = self._held() if seeds is None else self._held().filter(pl.col("seed").is_in(seeds))
         with explaining_errors(self.path):
-            stored = pl.concat([blank, *self._folder.scan(table, self._held())], how="diagonal").select(
-                "seed", *columns
-            )
-        nulls = [
+            stored = pl.concat([blank, *self._folder.scan(table, held)], how="diagonal")
+            recorded = sorted(set(stored.collect_schema()) - {*columns, *self._labels, *_ONLY_STORED})
+        decoded = [
             pl.col(name).replace(value, None) for name, value in _STORED_FOR_NULL.items() if name in columns
         ]
+        if "operator" in columns:
+            words = {operator.value: operator.name.lower() for operator in Operator}
+            decoded.append(pl.col("operator").replace_strict(words, default=None, return_dtype=pl.String))
         labels = self._runs[self._labels].with_row_index("_order").lazy()
         return (
-            stored.with_columns(nulls)
+            stored.select("seed", *columns, *recorded)
+            .with_columns(decoded)
             .fill_nan(None)
-            .join(labels, on="seed")
-            .select("_order", *self._labels, *columns)
+            .join(labels, on="seed", maintain_order="left" if table == "snapshots" else "none")
+            .select("_order", *self._labels, *columns, *recorded)
         )
 
-    def _cell(self, condition: str | None, where: Mapping[str, Any]) -> Cell:
+    def cell(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Cell:
+        """One condition at one point of the sweep. The arguments are as in `agent`."""
         cells = list(self.plan.cells)
         if condition is not None:
             if condition not in self.plan.conditions:
@@ -181,7 +250,7 @@ class Results:
                     f"condition: {condition!r} is not known. {suggest(str(condition), self.plan.conditions)}"
                 )
             cells = [cell for cell in cells if cell.condition == condition]
-        for axis, value in where.items():
+        for axis, value in (where or {}).items():
             if axis not in self.plan.axes:
                 hint = suggest(axis, self.plan.axes) if self.plan.axes else "This experiment has no sweep."
                 raise InputError(f"where: {axis!r} is not a swept key. {hint}")
@@ -198,22 +267,15 @@ class Results:
                 )
         return cells[0]
 
-    def _ancestor(self, cell: Cell, run: pl.DataFrame, generation: int) -> Array:
-        covering = pl.lit(generation).is_between("first_generation", "last_generation")
-        for stored in self._folder.scan("genomes", run)[0].filter(covering).collect()["block"]:
-            block = from_bytes(stored)
-            for index in np.flatnonzero(block["generations"] == generation):
-                return nested_ragged("genomes", block)[int(index)]
-        interval = Record(**cell.settings["record"]).genome_interval
-        raise InputError(
-            f"generation: no genome was kept at {generation}. Pass a multiple of "
-            f"{interval} from 0 to {cell.generations}, or {cell.generations} itself."
-        )
-
 
 def load(path: str | Path) -> Results:
     """Open a results folder. Only its plan and its list of runs are read until a table is asked for."""
     return Results(path)
+
+
+def _agents(cell: Cell, genomes: Genomes, generation: int | None) -> list[Agent]:
+    brain, task = brains.FAMILY.restore(cell.settings["brain"]), cell.task_settings(generation)
+    return [Agent(brain, genomes[index].copy(), task) for index in range(len(genomes))]
 
 
 def _distinct(values: list[Any]) -> list[str]:

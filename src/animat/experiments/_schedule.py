@@ -15,6 +15,9 @@ from animat.experiments._writer import Done
 # Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.
 _AGENTS_PER_BATCH = 500
 
+# An archive is far larger than its brood, and is saved with every segment.
+_MEMBERS_PER_BATCH = 6_000
+
 
 def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     """Batches under way come first. Then the cells take turns, so that a study cut short is balanced."""
@@ -39,7 +42,10 @@ def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     share = math.ceil(sum(map(len, waiting.values())) / workers)
     turns = []
     for (cell, generation), replicates in waiting.items():
-        size = min(share, math.ceil(_AGENTS_PER_BATCH / cell.built.setup.search.brood_size))
+        search = cell.built.setup.search
+        size = min(
+            share, math.ceil(min(_AGENTS_PER_BATCH / search.brood_size, _MEMBERS_PER_BATCH / search.room))
+        )
         groups = np.array_split(replicates, math.ceil(len(replicates) / size))
         turns.append([Batch(cell, tuple(group.tolist()), generation) for group in groups])
     resumed = [Batch(cell, tuple(group), generation) for (cell, _, generation), group in under_way.items()]

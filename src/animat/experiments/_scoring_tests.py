@@ -53,7 +53,7 @@ def score(jobs: list[Job], folder: Folder, workers: Workers) -> None:
     finally:
         if frames:
             with explaining_errors(folder.path), Drafts(folder.path).of(folder.path / TESTS) as draft:
-                write_table(pl.concat([folder.tests(), *frames]).lazy(), draft)
+                write_table(pl.concat([folder.tests(), *frames], how="diagonal").lazy(), draft)
 
 
 def _rows(jobs: list[Job], folder: Folder, workers: Workers) -> Iterator[pl.DataFrame]:
@@ -64,7 +64,9 @@ def _rows(jobs: list[Job], folder: Folder, workers: Workers) -> Iterator[pl.Data
             cell, runs, variants = waiting.pop()
             with explaining_errors(folder.path):
                 stored = (
-                    pl.concat(folder.scan("runs", runs)).select("seed", "generations", "agents").collect()
+                    pl.concat(folder.scan("runs", runs), how="diagonal")
+                    .select("seed", "agents", generations="planned")
+                    .collect()
                 )
             genomes = Genomes.of(
                 [nested_ragged("genomes", from_bytes(agents))[0] for agents in stored["agents"]]

@@ -17,7 +17,7 @@ def variants(
     setup: Setup, layer: Layer, tests: Mapping[str, TestLayers], source: str
 ) -> Iterator[tuple[Variant, Task | None]]:
     """Each test of one kind of run, whose settings come from `layer`, with its task."""
-    if setup.cases.withhold != "none":
+    if setup.phases[-1].cases.withhold != "none":
         yield Variant(WITHHELD, {}, None), None
     of_the_run = {key: given for key, given in layer.items() if key[0] == "task"}
     for name, test in tests.items():

@@ -27,7 +27,10 @@ def vetted(plan: Plan) -> Plan:
     def with_digests(cell: Cell) -> Cell:
         found = {own_code.name_of(part): digests[id(part)] for part in cell.built.own}
         setup = cell.built.setup
-        for component in (setup.task, *filter(None, cell.built.tests.values()), setup.brain):
+        if founders := cell.built.founders:
+            found["search.start_from"] = founders.digest
+        staged = (phase.task for phase in setup.phases)
+        for component in (*staged, *filter(None, cell.built.tests.values()), setup.brain):
             if isinstance(component, NumpyTask) or own_code.is_own(type(component)):
                 key = (
                     *own_parts(component),

@@ -22,6 +22,7 @@ from animat.experiments._parquet import as_frame
 from animat.experiments._parts import Parts
 from animat.experiments._plan import Plan
 from animat.kernels import cpu_name
+from animat.tasks import Gymnasium
 
 _LOCK = ".lock"
 
@@ -42,6 +43,11 @@ def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
     with explaining_errors(folder.path):
         if not _holds_results(folder):
             return Done({}, {})
+        if origin := folder.manifest().get("imported_from"):
+            raise FolderError(
+                f"{folder.path} was imported from {origin}, and cannot be extended. Choose another folder "
+                "with --out; search.start_from can name this one."
+            )
         done = Done(_generations(folder.finished()), Checkpoints(folder.path).generations())
     if not (done.finished or done.checkpoints):  # As after a mistake that showed in the first generations.
         return done
@@ -54,8 +60,8 @@ def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
         raise FolderError(
             f"{folder.path} holds a different experiment:\n"
             + "".join(f"    {conflict}\n" for conflict in conflicts)
-            + "A folder can only gain replicates, generations, conditions, sweep values and tests. "
-            "Undo the change, or choose another folder with --out."
+            + "A folder can only gain replicates, generations, conditions, sweep values, later stages and "
+            "tests. Undo the change, or choose another folder with --out."
         )
     if (changed := plan.code_changes(stored, reached)) and not accept_changes:
         raise FolderError(
@@ -106,7 +112,7 @@ class Writer:
     def states(self, batch: Batch) -> list[bytes]:
         """The states that a batch goes on from: its checkpoint, or those of the runs that it extends."""
         if batch.generation == NOT_STARTED:
-            return []
+            return batch.first_states()
         with explaining_errors(self._folder.path):
             frames = self._checkpoints.states(batch) or self._earlier("states", batch)
             states = dict(pl.concat(frames).select("seed", "state").collect().iter_rows())
@@ -135,9 +141,14 @@ class Writer:
         tables = dict(last)
         for name in GROWING_TABLES:
             earlier = [rows.filter(~pl.col("closing")) for rows in self._earlier(name, batch)]
-            tables[name] = pl.concat([*earlier, *self._checkpoints.rows(name, batch), last[name]])
-        for name in ("lineage", "generations"):
-            tables[name] = tables[name].sort("seed", "generation")
+            if pieces := [
+                *earlier,
+                *self._checkpoints.rows(name, batch),
+                *([last[name]] if name in last else []),
+            ]:
+                tables[name] = pl.concat(pieces, how="diagonal")
+        for name in tables.keys() & {"lineage", "generations", "snapshots"}:
+            tables[name] = tables[name].sort("seed", "generation", maintain_order=True)
         # For those who read the Parquet files without animat.
         tables["runs"] = last["runs"].with_columns(
             condition=pl.lit(batch.cell.condition),
@@ -173,7 +184,7 @@ def _manifest(folder: Folder, plan: Plan, done: Done) -> str:
     environments, accepted = before["environments"], before["accepted_changes"]
     libraries = {name: version(name) for name in ("animat", "numpy", "numba")}
     environment = {"cpu": cpu_name(), "python": platform.python_version(), **libraries}
-    if any(cell.settings["task"]["kind"] == "gymnasium" for cell in plan.cells):
+    if any(isinstance(phase.task, Gymnasium) for cell in plan.cells for phase in cell.built.setup.phases):
         environment["gymnasium"] = version("gymnasium")
     if environment not in environments:
         environments.append(environment)
@@ -184,4 +195,13 @@ def _manifest(folder: Folder, plan: Plan, done: Done) -> str:
     code = {cell.identity: cell.code for cell in map(Cell.from_stored, before["cells"])}
     cells = [cell.to_stored() | {"code": code.get(cell.identity, {}) | cell.code} for cell in plan.cells]
     history = {"environments": environments, "accepted_changes": accepted}
-    return json.dumps({"format": FORMAT_VERSION, "name": plan.name, **history, "cells": cells}, indent=1)
+    return json.dumps(
+        {
+            "format": FORMAT_VERSION,
+            "name": plan.name,
+            "report": plan.report.model_dump(mode="json"),
+            **history,
+            "cells": cells,
+        },
+        indent=1,
+    )

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from animat.errors import InputError, SettingsError
+from animat.genomes._crossover import Crossover, cross
 from animat.genomes._encoding import Genomes
 from animat.kernels import Array, jit
 from animat.kernels.streams import Key, below, draw, poisson
@@ -43,6 +44,8 @@ class CircularBytes(Settings):
     """The shortest segment that is copied or deleted."""
     max_segment: int = Field(512, ge=1, le=_LONGEST)
     """The longest segment that is copied or deleted."""
+    crossover: Crossover = "two-point"
+    """How two parents are mixed, where the search has `crossover`."""
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
@@ -76,6 +79,10 @@ class _ByteEncoding:
     settings: CircularBytes
     codons: tuple[int, ...]
 
+    @property
+    def longest(self) -> int:
+        return self.settings.max_length
+
     def random(self, keys: Array) -> Genomes:
         length = self.settings.length
         sites = _random(keys, length, np.array(self.codons, np.uint8))
@@ -88,6 +95,9 @@ class _ByteEncoding:
         rates = hits_per_site, settings.copy_rate, settings.delete_rate
         limits = settings.min_length, settings.max_length, settings.min_segment, settings.max_segment
         return Genomes(*_mutate(genomes.values, genomes.starts, parents, keys, rates, limits))
+
+    def cross(self, genomes: Genomes, parents: Array, mates: Array, keys: Array) -> Genomes:
+        return cross(genomes, parents, mates, keys, self.settings.crossover)
 
     def read(self, genome: Any) -> Array:
         sites = np.frombuffer(genome, np.uint8) if isinstance(genome, bytes) else np.asarray(genome)

@@ -11,12 +11,21 @@ Genomes = Ragged
 class Encoding(Protocol):
     """Makes and varies genomes. A genome depends on its random key and its parent, and on nothing else."""
 
+    @property
+    def longest(self) -> int:
+        """The greatest length of a genome."""
+        ...
+
     def random(self, keys: Array) -> Genomes:
         """One new genome for each key."""
         ...
 
     def mutate(self, genomes: Genomes, parents: Array, keys: Array) -> Genomes:
         """For each key, a mutated copy of the genome that `parents` points to."""
+        ...
+
+    def cross(self, genomes: Genomes, parents: Array, mates: Array, keys: Array) -> Genomes:
+        """For each key, a mix of two genomes, not yet mutated."""
         ...
 
     def read(self, genome: Any) -> Array:

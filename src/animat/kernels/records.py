@@ -1,7 +1,7 @@
 """A record is named arrays: all that a run needs to go on, and the form in which genomes are stored."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import zstandard
@@ -24,6 +24,11 @@ def nested(name: str, record: Mapping[str, Array]) -> Record:
     """The record that was merged into this one under a name."""
     prefix = f"{name}."
     return {key.removeprefix(prefix): values for key, values in record.items() if key.startswith(prefix)}
+
+
+def concatenate(records: Sequence[Record]) -> Record:
+    """The rows of records that have the same columns."""
+    return {name: np.concatenate([record[name] for record in records]) for name in records[0]}
 
 
 def nest_ragged(name: str, batch: Ragged) -> Record:

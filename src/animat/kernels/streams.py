@@ -33,6 +33,8 @@ class Purpose(IntEnum):
     WITHHOLDING = 4
     RESCORING = 5
     TESTING = 6
+    MATING = 7
+    CROSSING = 8
 
 
 @jit
@@ -89,6 +91,11 @@ def draws(keys: Array, indices: Array) -> Array:
         for column in range(indices.shape[1]):
             bits[row, column] = draw(key, indices[row, column])
     return bits
+
+
+def uniforms(keys: Array, count: int) -> Array:
+    """This many reals in [0, 1) for each key, `[key, count]`."""
+    return np.asarray((draws(keys, np.tile(np.arange(count), (len(keys), 1))) >> np.uint64(11)) * 2.0**-53)
 
 
 def random_bytes(keys: Array, count: int) -> Array:

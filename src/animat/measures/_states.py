@@ -1,7 +1,6 @@
-"""R, its floor and smearedness, for a batch of agents."""
+"""R, its floor, smearedness and other information measures, for a batch of agents."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,12 +29,19 @@ class States:
             their variables follow each other from its lowest bit. Steps and cases are pooled.
         sensors, world, memory: The number of bits of each variable.
         alive: Which samples count, `[step, agent, case]`.
+        irrelevant: The positions of the world's variables that R and smearedness leave out.
     """
 
     def __init__(
-        self, planes: Array, sensors: Widths, world: Widths, memory: Widths, alive: Array = ALL_ALIVE
+        self,
+        planes: Array,
+        sensors: Widths,
+        world: Widths,
+        memory: Widths,
+        alive: Array = ALL_ALIVE,
+        irrelevant: tuple[int, ...] = (),
     ) -> None:
-        self._layout = _layout(sensors, world, memory)
+        self._layout = _layout(sensors, world, memory, irrelevant)
         room = planes.shape[0] * planes.shape[3]
         self.samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
         self._tally = Tally(
@@ -50,6 +56,20 @@ class States:
     def representation(self) -> Array:
         """R = I(world; memory | sensors), for each agent (dissertation, eq. 3.3)."""
         return self._information(self._layout.world, self._layout.memory)
+
+    def irrelevant_representation(self) -> Array:
+        """R, for the variables that it otherwise leaves out."""
+        return self._information(self._layout.irrelevant, self._layout.memory)
+
+    def integration(self) -> Array:
+        """Phi-atomic, where the world is a system's nodes in one step and the memory is them in the next.
+
+        It is the sum over the nodes of H(before | after), less the same for all the nodes together.
+        """
+        layout, summed = self._layout, self._marginal_sum
+        pairs = zip(layout.concepts, layout.nodes, strict=True)
+        apart = sum(summed(after) - summed(before | after) for before, after in pairs)
+        return self._bits(apart - summed(layout.memory) + summed(layout.world | layout.memory))
 
     def representation_floor(self) -> Array:
         """The exact mean of R over all shuffles of the world among samples with the same sensors."""
@@ -74,11 +94,11 @@ class States:
 
     def node_smearedness(self) -> Array:
         """Sn: over nodes and pairs of concepts, the sum of the pair's smaller entry (eq. 1.3)."""
-        return _sum_of_pair_minima(self.node_concept_matrix)
+        return _sum_of_pair_minima(self.node_concept_matrix[..., self._layout.relevant])
 
     def concept_smearedness(self) -> Array:
         """Sc: over concepts and pairs of nodes, the sum of the pair's smaller entry (eq. 1.2)."""
-        return _sum_of_pair_minima(self.node_concept_matrix.transpose(0, 2, 1))
+        return _sum_of_pair_minima(self.node_concept_matrix[..., self._layout.relevant].transpose(0, 2, 1))
 
     # An entropy is log2(samples) less the sum of n log2 n over the counts, divided by the samples.
     # The first term cancels in every information, so the methods below work with the sums.
@@ -104,23 +124,8 @@ class States:
         return sum_by_agent(tally.counts, tally.starts, self._n_log_n)
 
     def _bits(self, sums: Array) -> Array:
-        bits: Array = np.maximum(sums / self.samples, 0.0)
+        bits: Array = np.maximum(sums / np.maximum(self.samples, 1), 0.0)
         return bits
-
-
-MEASURES: dict[str, Callable[[States], Array]] = {
-    "R": States.representation,
-    "R_floor": States.representation_floor,
-    "Sn": States.node_smearedness,
-    "Sc": States.concept_smearedness,
-}
-"""The measures that results report, by the names of their columns."""
-
-ALL_MEASURES = MEASURES | {
-    "R_above_floor": States.representation_above_floor,
-    "memory_entropy": States.memory_entropy,
-}
-"""Those, and the others that selection may follow."""
 
 
 def _sum_of_pair_minima(matrices: Array) -> Array:
@@ -141,10 +146,12 @@ class _Layout:
     memory: Array
     concepts: Array
     nodes: Array
+    relevant: Array
+    irrelevant: Array
 
 
 @functools.lru_cache(maxsize=16)
-def _layout(sensors: Widths, world: Widths, memory: Widths) -> _Layout:
+def _layout(sensors: Widths, world: Widths, memory: Widths, irrelevant: tuple[int, ...]) -> _Layout:
     offsets: list[int] = []
     places: list[int] = []
     end = 0
@@ -160,8 +167,16 @@ def _layout(sensors: Widths, world: Widths, memory: Widths) -> _Layout:
     words, shifts = np.divmod(np.array(places, np.uint32), WORD_BITS)
     masks = np.zeros((len(widths), max(1, -(-end // WORD_BITS))), np.uint32)
     np.bitwise_or.at(masks, (np.repeat(np.arange(len(widths)), widths), words), 1 << shifts)
-    groups = np.split(masks, [len(sensors), len(sensors) + len(world)])
-    everything, *unions = (np.bitwise_or.reduce(group, axis=0) for group in (masks, *groups))
+    of_sensors, concepts, nodes = np.split(masks, [len(sensors), len(sensors) + len(world)])
+    relevant, union = ~np.isin(np.arange(len(world)), irrelevant), np.bitwise_or.reduce
     return _Layout(
-        np.array(offsets, np.int64), everything, unions[0], unions[1], unions[2], groups[1], groups[2]
+        offsets=np.array(offsets, np.int64),
+        everything=union(masks),
+        sensors=union(of_sensors),
+        world=union(concepts[relevant]),
+        memory=union(nodes),
+        concepts=concepts,
+        nodes=nodes,
+        relevant=relevant,
+        irrelevant=union(concepts[~relevant]),
     )

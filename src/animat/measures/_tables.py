@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from animat.errors import InputError
 from animat.kernels import Array, pack
 from animat.measures._binarizing import cut_at_medians
+from animat.measures._catalogue import CATALOGUE
 from animat.measures._counting import ALL_ALIVE
-from animat.measures._states import MEASURES, States, Widths
+from animat.measures._states import States, Widths
 
 Binarize = Literal["median", "sign"] | None
 Table = ArrayLike | Mapping[str, Any]
@@ -87,7 +88,7 @@ def summary(
 ) -> Summary:
     """R, its floor and smearedness from one count. The arguments are as in `representation`."""
     states = _states(binarize, sensors=sensors, world=world, memory=memory)
-    figures = (float(MEASURES[name](states)[0]) for name in Summary._fields[:-1])
+    figures = (float(CATALOGUE[name].of(states)[0]) for name in Summary._fields[:-1])
     return Summary._make([*figures, int(states.samples)])
 
 

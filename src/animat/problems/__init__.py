@@ -4,7 +4,8 @@ from animat.problems._agent import Agent, SavedAgent, read_agent
 from animat.problems._cases import Cases, Training, brain_keys
 from animat.problems._checks import check_brain, check_task
 from animat.problems._evaluator import Evaluator
-from animat.problems._outcome import Outcome, chosen_trials, evaluate, outcome_of
+from animat.problems._measuring import check_measures, describe, sizes_of
+from animat.problems._outcome import Outcome, chosen_trials, evaluate, evaluate_all, outcome_of
 from animat.problems._recording import Trace
 
 __all__ = [
@@ -17,9 +18,13 @@ __all__ = [
     "Training",
     "brain_keys",
     "check_brain",
+    "check_measures",
     "check_task",
     "chosen_trials",
+    "describe",
     "evaluate",
+    "evaluate_all",
     "outcome_of",
     "read_agent",
+    "sizes_of",
 ]

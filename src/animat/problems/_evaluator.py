@@ -8,6 +8,8 @@ import numpy as np
 from animat.brains import Brain, Networks
 from animat.genomes import Genomes
 from animat.kernels import Array
+from animat.measures import Choice, column_of
+from animat.problems._measuring import measure_behaviour, measure_structure, source_of
 from animat.problems._recording import Recording
 from animat.problems._register import Register
 from animat.problems._rollout import roll_out
@@ -25,13 +27,20 @@ class Evaluator:
     So of all the trials that one evaluator gets, those with equal keys must have equal cases.
     """
 
-    def __init__(self, brain: Brain, task: Task, measures: Sequence[str] = (), by_case: bool = False) -> None:
-        self._brain, self._task, self._measures = brain, task, measures
+    def __init__(
+        self, brain: Brain, task: Task, measures: Sequence[Choice] = (), by_case: bool = False
+    ) -> None:
+        self._brain, self._task = brain, task
+        # Signatures leave out parts that do nothing, so measures of structure cannot be remembered by them.
+        self._structural = [str(choice) for choice in measures if source_of(choice) in ("links", "lengths")]
+        self._measures = [choice for choice in measures if choice not in self._structural]
+        self._names = "score", *map(column_of, self._measures)
+        sources = set(map(source_of, self._measures))
+        self._kept = "traces" in sources, not sources.isdisjoint(("node_steps", "reflexes"))
         self._episodes = task.episodes_at_once
-        if measures:
-            self._episodes = min(
-                self._episodes, _RECORDING_BYTES // max(1, Recording.bytes_per_episode(brain, task))
-            )
+        if self._measures:
+            size = Recording.bytes_per_episode(brain, task, traced="traces" in sources)
+            self._episodes = min(self._episodes, _RECORDING_BYTES // max(1, size))
         self._by_case = by_case
         self._outcomes = Register(_CASE_SCORES_REMEMBERED // task.cases) if by_case else Register()
         self._known = np.empty((0, 0))
@@ -58,7 +67,7 @@ class Evaluator:
         else:
             numbers, new = self._outcomes.number(networks.signatures, salts)
             distinct = numbers
-        names = "score", *self._measures
+        names = self._names
         if len(self._known) != self._outcomes.capacity:
             self._known = np.empty(
                 (self._outcomes.capacity, len(names) + self._by_case * trials.cases.shape[1])
@@ -69,11 +78,14 @@ class Evaluator:
             self._known[numbers[chunk]] = self._run(networks.take(chunk), trials.take(chunk), keys[chunk])
         known = self._known.take(numbers, axis=0)
         columns = dict(zip(names, known[:, : len(names)].T.copy(), strict=True))
+        columns |= measure_structure(self._brain, self._task, genomes, self._structural)
         return {**columns, "case_scores": known[:, len(names) :], "network": distinct}
 
     def _run(self, networks: Networks, trials: Trials, keys: Array) -> Array:
         brain, task = self._brain, self._task
-        recording = Recording(brain, task, len(keys), trials.cases.shape[1]) if self._measures else None
+        recording = (
+            Recording(brain, task, len(keys), trials.cases.shape[1], *self._kept) if self._measures else None
+        )
         scores = roll_out(brain, networks, keys, task, trials, recording)
-        measured = recording.measure(self._measures).values() if recording else ()
+        measured = measure_behaviour(recording, self._measures).values() if recording else ()
         return np.column_stack([scores.mean(axis=1), *measured, *([scores] if self._by_case else [])])

@@ -1,5 +1,6 @@
 """What one agent does on a task."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,12 +8,16 @@ from numpy.typing import ArrayLike
 
 from animat.brains import Brain, Networks
 from animat.errors import InputError
+from animat.genomes import Genomes
 from animat.kernels import Array
-from animat.measures import MEASURES
+from animat.measures import MEASURES, Choice
 from animat.problems._agent import Agent
 from animat.problems._cases import brain_keys
+from animat.problems._evaluator import Evaluator
+from animat.problems._measuring import check_measures, measure_behaviour
 from animat.problems._recording import Recording, Trace
 from animat.problems._rollout import roll_out
+from animat.settings import OneOrMore, Settings
 from animat.tasks import Task, Trials
 
 
@@ -57,6 +62,43 @@ def evaluate(
     return outcome_of(agent.brain, networks, task, chosen_trials(task, cases, seed))
 
 
+def evaluate_all(
+    agents: Sequence[Agent],
+    task: Task,
+    *,
+    measures: Choice | Sequence[Choice] = (),
+    cases: ArrayLike | None = None,
+    seed: int = 0,
+) -> dict[str, Array]:
+    """Run many agents of one brain together, which is far faster than one by one. All meet the same luck.
+
+    Args:
+        measures: As in the setting `record.measures`.
+        cases, seed: As in `evaluate`.
+
+    Returns:
+        `score` and each measure, `[agent]`, and `case_scores`, `[agent, case]`.
+    """
+    if not (agents and all(isinstance(agent, Agent) and agent.brain == agents[0].brain for agent in agents)):
+        raise InputError("agents: pass a list of one or more agents, all with the same brain.")
+    brain, (task, _), choices = agents[0].brain, agents[0].on(task), _Wanted(measures=measures).measures
+    check_measures(choices, brain, task, ("measures",), selected=False)
+    encoding, trials = (
+        brain.encoding(task.sensors, task.actions),
+        chosen_trials(task, cases, seed, len(agents)),
+    )
+    genomes = Genomes.of([encoding.read(agent.genome) for agent in agents])
+    found = Evaluator(brain, task, choices, by_case=True)(
+        genomes, trials, brain_keys(trials.keys)[trials.worlds]
+    )
+    del found["network"]
+    return found
+
+
+class _Wanted(Settings):
+    measures: OneOrMore[Choice]
+
+
 def chosen_trials(task: Task, cases: ArrayLike | None, seed: int, agents: int = 1) -> Trials:
     """One world, from a user's `cases` and `seed`."""
     chosen = np.arange(task.cases) if cases is None else np.ravel(cases)
@@ -77,6 +119,6 @@ def outcome_of(brain: Brain, network: Networks, task: Task, trials: Trials) -> O
         score=float(case_scores.mean()),
         case_scores=case_scores.astype(float),
         node_concept_matrix=recording.states.node_concept_matrix[0],
-        trace=Trace(**recording.trace(agent=0)),
-        **{name: float(values[0]) for name, values in recording.measure(MEASURES).items()},
+        trace=recording.traces[0],
+        **{name: float(values[0]) for name, values in measure_behaviour(recording, MEASURES).items()},
     )

@@ -31,4 +31,6 @@ def roll_out(
                 alive,
             )
         episodes.step(convert(acted, actions, real_actions))
+    if recording is not None:
+        recording.episodes = episodes
     return episodes.scores()

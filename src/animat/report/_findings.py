@@ -39,8 +39,12 @@ def signed(value: float) -> str:
     return f"{value:+.3f}".replace("-", "\N{MINUS SIGN}")
 
 
+def evaluations_text(count: int | None) -> str:
+    return "not reached" if count is None else f"{count:,}"
+
+
 def p_text(p: float) -> str:
-    return f"{p:.3f}" if p >= 0.001 else f"{p:.0e}"
+    return f"{p:.3f}" if p >= 0.001 else f"{p:.0e}" if p > 1e-300 else "< 1e-300"
 
 
 def _sentence(row: dict[str, Any], measure: str, baseline: str, axes: Sequence[str]) -> str:

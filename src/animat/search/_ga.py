@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 from animat.errors import SettingsError
 from animat.genomes import Encoding, Genomes
 from animat.kernels import Array
-from animat.kernels.records import Record, nest_ragged, nested_ragged
-from animat.kernels.streams import Purpose, stream_keys
-from animat.search._search import NO_PARENT, Brood, Search, Verdict, birth_keys
+from animat.kernels.records import Record
+from animat.search._breeding import Breeder, Brood
+from animat.search._search import Census, Members, Search, Verdict
 from animat.search._selection import lexicase, rank, roulette, tournament
 
 _TOURNAMENT_SIZE = 5
@@ -27,12 +27,20 @@ class GA(Search):
     """Agents in each tournament."""
     population: int = Field(100, ge=1, le=1_000_000)
     """Agents in each generation."""
+    elites: int = Field(0, ge=0)
+    """How many of the fittest pass into the next generation unchanged. They are scored again there."""
 
     @model_validator(mode="after")
-    def _check_tournament(self) -> Self:
+    def _check_sizes(self) -> Self:
         if self.tournament_size != _TOURNAMENT_SIZE and self.selection != "tournament":
             problem = 'would have no effect. Leave it out, or set selection = "tournament".'
             raise SettingsError(("tournament_size",), problem)
+        if self.elites >= self.population:
+            problem = (
+                f"{self.elites} leaves no room for offspring. Give fewer than the population, "
+                f"{self.population}."
+            )
+            raise SettingsError(("elites",), problem)
         return self
 
     @property
@@ -40,11 +48,15 @@ class GA(Search):
         return self.selection == "lexicase"
 
     @property
+    def uses_ratios(self) -> bool:
+        return self.selection == "roulette"
+
+    @property
     def brood_size(self) -> int:
         return self.population
 
     def shortened(self) -> Self:
-        return super().shortened().model_copy(update={"population": 2})
+        return super().shortened().model_copy(update={"population": 2, "elites": min(self.elites, 1)})
 
     def populations(self, encoding: Encoding, seeds: Array, saved: Sequence[Record]) -> "_Generations":
         return _Generations(self, encoding, seeds, saved)
@@ -60,29 +72,22 @@ class GA(Search):
 
 class _Generations:
     def __init__(self, settings: GA, encoding: Encoding, seeds: Array, saved: Sequence[Record]) -> None:
-        self._select, self._size = settings.select, settings.population
-        self._encoding, self._seeds = encoding, seeds
-        self._first_agents = self._size * np.arange(len(seeds))[:, None]
+        self._settings, self._size = settings, settings.population
+        self._breeder = Breeder(encoding, seeds, settings.crossover)
+        self._first_agents, self._counts = (
+            self._size * np.arange(len(seeds))[:, None],
+            np.full(len(seeds), self._size),
+        )
         if saved:
-            self._genomes = Genomes.join([nested_ragged("genomes", record) for record in saved])
-            self._verdict = Verdict(
-                *(np.array([record[name] for record in saved]) for name in Verdict._fields)
-            )
-            self._ids = saved[0]["ids"]
+            ids, genomes, verdicts = zip(*map(Members.restore, saved), strict=True)
+            self._ids: Array = ids[0]
+            self._genomes = Genomes.join(genomes)
+            self._verdict = Verdict._make(map(np.array, zip(*verdicts, strict=True)))
 
-    def ask(self, generation: int) -> Brood:
-        ids = np.arange(generation * self._size, (generation + 1) * self._size)
-        keys = birth_keys(self._seeds, ids)
-        if generation == 0:
-            self._genomes = self._encoding.random(keys)
-            parents = np.full((len(self._seeds), self._size), NO_PARENT)
-        else:
-            wheels = stream_keys(self._seeds, Purpose.SELECTION, np.array([generation]))
-            chosen = self._select(self._verdict, wheels)
-            self._genomes = self._encoding.mutate(self._genomes, (chosen + self._first_agents).ravel(), keys)
-            parents = self._ids[chosen]
-        self._ids = ids
-        return Brood(self._genomes, ids, parents)
+    def ask(self, generation: int, given: Sequence[Genomes] = ()) -> Brood:
+        brood = self._offspring(generation) if generation else self._breeder.founders(self._size, given)
+        self._genomes, self._ids = brood.genomes, brood.ids
+        return brood
 
     def tell(self, verdict: Verdict) -> None:
         self._verdict = verdict
@@ -90,10 +95,18 @@ class _Generations:
     def living(self, run: int) -> Array:
         return self._ids
 
-    def fittest(self, run: int) -> int:
-        return int(self._ids[self._verdict.log_fitness[run].argmax()])
+    def census(self) -> Census:
+        return Census(self._verdict.scores, self._genomes.lengths.reshape(-1, self._size), self._counts)
 
     def save(self, run: int) -> Record:
         genomes = self._genomes.take(self._first_agents[run] + np.arange(self._size))
-        verdict = {name: values[run] for name, values in self._verdict._asdict().items()}
-        return {"ids": self._ids, **verdict, **nest_ragged("genomes", genomes)}
+        return Members(self._ids, genomes, self._verdict.of_run(run)).save()
+
+    def _offspring(self, generation: int) -> Brood:
+        chosen = [
+            self._settings.select(self._verdict, keys) for keys in self._breeder.selection_keys(generation)
+        ]
+        if elites := self._settings.elites:
+            chosen[0][:, :elites] = (-self._verdict.log_fitness).argsort(axis=1, kind="stable")[:, :elites]
+        places, parents = [own + self._first_agents for own in chosen], [self._ids[own] for own in chosen]
+        return self._breeder.offspring(self._ids + self._size, self._genomes, places, parents, elites)

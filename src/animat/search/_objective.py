@@ -1,26 +1,57 @@
 """From scores to what selection sees."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator, model_validator
+from pydantic import (
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from animat import own_code
 from animat.errors import AnimatError, OwnCodeError, SettingsError
 from animat.kernels import Array
-from animat.settings import Settings, as_toml, word_or_function
+from animat.measures import CATALOGUE, Choice, Sizes, column_of
+from animat.settings import OneOrMore, Settings, as_toml, word_or_function
 
 _BASE = 1.1
-
-# The dissertation gives no Smax. This is the top of its map, in chapter 6.
-_SMEAREDNESS_CEILING = 18.0
 
 # A fitness of 0 stands for this, so that in a population of zeros augmentation still has its say.
 _LEAST_FITNESS = 1e-300
 
 _Fitness = Literal["exponential", "proportional"] | Callable[..., Any]
+
+
+_NONE = "none"
+
+
+class Factor(NamedTuple):
+    """To maximise or minimise a measure is to aim at one end of its range."""
+
+    column: str
+    target: float
+    ceiling: float
+
+    def bonus(self, measured: Mapping[str, Array]) -> Array:
+        """The factor less 1."""
+        distance = abs(measured[self.column].clip(0, self.ceiling) - self.target)
+        return np.asarray(1 - distance / max(self.target, self.ceiling - self.target))
+
+
+def _read_aim(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate({"maximise": "maximize", "minimise": "minimize"}.get(str(given).lower(), given))
+    except ValidationError:
+        raise ValueError(
+            f'{as_toml(given)} is not known. Write "maximize", "minimize" or a number.'
+        ) from None
 
 
 class Objective(Settings):
@@ -34,22 +65,19 @@ class Objective(Settings):
     """`base ** (correct - incorrect)`; the score itself; or your function, such as `"my_file.py:name"`."""
     base: float = Field(_BASE, gt=1)
     """The base of the exponential: the strength of selection."""
-    augment: Literal["none", "R", "R_above_floor", "Sn", "Sc", "memory_entropy"] = "none"
-    """The measure that the factor follows."""
-    aim: Literal["maximize", "minimize"] | float = "maximize"
+    augment: OneOrMore[Choice] = Field((_NONE,), min_length=1)
+    """The [measure](methods.md#measures) that the factor follows, or a list, with a factor for each."""
+    aim: OneOrMore[Annotated[Literal["maximize", "minimize"] | float, WrapValidator(_read_aim)]] = (
+        "maximize",
+    )
     """Where the factor is 2: at the ceiling, at 0, or at a number that you give as the target."""
-    ceiling: float | None = Field(None, gt=0)
-    """The top of the measure's range. Default: Rmax for R, 18 for smearedness, and `hidden` for entropy."""
+    ceiling: OneOrMore[Annotated[float, Field(gt=0)]] = ()
+    """The top of the measure's range. Each of our measures has a default."""
 
-    @field_validator("aim", mode="wrap")
+    @field_validator("augment")
     @classmethod
-    def _explain_aim(cls, given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
-        try:
-            return validate({"maximise": "maximize", "minimise": "minimize"}.get(str(given).lower(), given))
-        except ValidationError:
-            raise ValueError(
-                f'{as_toml(given)} is not known. Write "maximize", "minimize" or a number.'
-            ) from None
+    def _spell_none(cls, given: tuple[Choice, ...]) -> tuple[Choice, ...]:
+        return (_NONE,) if str(given).lower() == str((_NONE,)) else given
 
     @model_validator(mode="after")
     def _check_effects(self) -> Self:
@@ -57,56 +85,56 @@ class Objective(Settings):
             raise SettingsError(
                 ("base",), "would have no effect, as fitness is not exponential. Leave it out."
             )
-        for name, unset in (("aim", "maximize"), ("ceiling", None)):
-            if getattr(self, name) != unset and self.augment == "none":
+        for name, unset in (("aim", ("maximize",)), ("ceiling", ())):
+            if (given := getattr(self, name)) != unset and not self.measures:
                 raise SettingsError(
                     (name,), "would have no effect. Leave it out, or name a measure in augment."
                 )
+            if given != unset and len(given) not in (1, len(self.measures)):
+                problem = f"it has {len(given)} values. Give one, or one for each measure in augment."
+                raise SettingsError((name,), problem)
         return self
 
-    def ceiling_for(self, r_max: float, hidden: int) -> float:
-        """The top of the measure's range, given the most that R can be and the number of hidden nodes."""
-        defaults = {"Sn": _SMEAREDNESS_CEILING, "Sc": _SMEAREDNESS_CEILING, "memory_entropy": hidden}
-        ceiling = self.ceiling or defaults.get(self.augment, r_max)
-        if not isinstance(self.aim, str) and not 0 <= self.aim <= ceiling:
-            problem = f"{self.aim:g} is out of the measure's range. Give a target from 0 to {ceiling:g}."
-            raise SettingsError(("aim",), problem)
-        return ceiling
-
-    def bonuses(self, measured: Mapping[str, Array], ceiling: float) -> list[Array]:
-        """For each of the `measures`, the factor less 1. To maximise or minimise is to aim at one end."""
-        target = {"maximize": ceiling, "minimize": 0.0}[self.aim] if isinstance(self.aim, str) else self.aim
-        distances = (abs(np.minimum(measured[name], ceiling) - target) for name in self.measures)
-        return [1 - distance / max(target, ceiling - target) for distance in distances]
-
     @property
-    def measures(self) -> tuple[str, ...]:
+    def measures(self) -> tuple[Choice, ...]:
         """What must be measured of every agent."""
-        return () if self.augment == "none" else (self.augment,)
+        return () if self.augment == (_NONE,) else self.augment
 
-    def log_fitness(
-        self, scores: Array, merit: Array, measured: Mapping[str, Array], ceiling: float
-    ) -> Array:
-        """The natural logarithm of fitness, `[run, agent]`, from scores, their exponents and `measures`."""
+    def factors(self, sizes: Sizes) -> list[Factor]:
+        factors = []
+        for choice, aim, given in zip(self.measures, cycle(self.aim), cycle(self.ceiling or [0.0])):
+            if not (given or choice in CATALOGUE):
+                problem = f"the range of {column_of(choice)} is not known. Give the value that it can reach."
+                raise SettingsError(("ceiling",), problem)
+            ceiling = given or CATALOGUE[str(choice)].ceiling(sizes)
+            target = {"maximize": ceiling, "minimize": 0.0}[aim] if isinstance(aim, str) else aim
+            if not 0 <= target <= ceiling:
+                problem = f"{target:g} is out of the measure's range. Give a target from 0 to {ceiling:g}."
+                raise SettingsError(("aim",), problem)
+            factors.append(Factor(column_of(choice), target, ceiling))
+        return factors
+
+    def log_fitness(self, scores: Array, merit: Array, bonuses: Sequence[Array]) -> Array:
+        """The natural logarithm of fitness, `[run, agent]`, from scores, their exponents and bonuses."""
         if callable(self.fitness):
-            log_fitness = _logarithm(
+            log_fitness = logarithm(
                 np.array([_own_fitness(self.fitness, population) for population in scores])
             )
         elif self.fitness == "exponential":
             log_fitness = merit * math.log(self.base)
         elif scores.min() >= 0:
-            log_fitness = _logarithm(scores)
+            log_fitness = logarithm(scores)
         else:
             raise AnimatError(
                 f"objective.fitness: an agent scored {scores.min():g}, and proportional fitness cannot be "
                 'negative. Use "exponential", or a function of your own that shifts the scores.'
             )
-        for bonus in self.bonuses(measured, ceiling):
+        for bonus in bonuses:
             log_fitness += np.log1p(bonus.reshape(scores.shape))
         return log_fitness
 
 
-def _logarithm(fitness: Array) -> Array:
+def logarithm(fitness: Array) -> Array:
     return np.asarray(np.log(np.maximum(fitness, _LEAST_FITNESS)))
 
 

@@ -1,6 +1,6 @@
 """Who descends from whom in one run, and the line of descent that emerges from it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,81 +8,124 @@ import numpy as np
 from animat.genomes import Encoding, Genomes
 from animat.kernels import Array, jit
 from animat.kernels.records import Record, nest_ragged, nested_ragged
-from animat.search._search import birth_keys
-
-_ID, _PARENT, _GENERATION = range(3)
+from animat.search._breeding import Operator, birth_keys
 
 # Bounds the memory of one stretch of ancestors.
 _STRETCH_BYTES = 1 << 22
 
 
-class Ancestors(NamedTuple):
-    """A stretch of a line of descent, oldest first."""
+class Births(NamedTuple):
+    """Columns, in the order of birth. Descent follows the first parent."""
 
-    ids: Array
-    parents: Array
-    generations: Array
+    id: Array
+    parent: Array
+    mate: Array
+    operator: Array
+    generation: Array
+
+    def take(self, rows: Array | slice) -> "Births":
+        return Births._make(column[rows] for column in self)
+
+
+class Ancestors(NamedTuple):
+    """A stretch of a line of descent, oldest first. Each stands for it `until` its successor's generation."""
+
+    births: Births
+    until: Array
     genomes: Genomes
+
+
+def is_kept(operators: Array) -> Array:
+    """Which genomes cannot be made again from the first parent's."""
+    return operators >= Operator.CROSSOVER.value
 
 
 class Pedigree:
     """The births whose lines have not died out, less those already given out by `settle`.
 
-    Only the oldest genome is kept. Mutation is a function of the parent and the birth's key, so the others
-    are made again when they turn out to lie on the line of descent.
+    Mutation is a function of the parent and the birth's key, so most genomes are not kept. They are made
+    again if they turn out to lie on the line of descent.
     """
 
     def __init__(self, encoding: Encoding, seed: int) -> None:
         self._encoding, self._seed = encoding, np.array([seed])
-        self._births = np.empty((3, 0), np.int64)
+        self._births = Births._make(np.empty((len(Births._fields), 0), np.int64))
+        self._added: list[Births] = []
+        self._kept: dict[int, Array] = {}
         self._last_settled: Genomes | None = None
 
+    @staticmethod
+    def saved_births(saved: Record) -> Births:
+        return Births._make(saved["births"])
+
     def restore(self, saved: Record) -> Self:
-        self._births = saved["births"]
-        if saved["settled"]:
+        self._births = self.saved_births(saved)
+        if "ancestor.values" in saved:
             self._last_settled = nested_ragged("ancestor", saved)
+        if len(ids := self._births.id[is_kept(self._births.operator)]):
+            genomes = nested_ragged("kept", saved)
+            self._kept = {int(birth): genomes[index].copy() for index, birth in enumerate(ids)}
         return self
 
     def save(self) -> Record:
+        """Call `settle` first."""
         ancestor = {} if self._last_settled is None else nest_ragged("ancestor", self._last_settled)
-        return {"births": self._births, "settled": np.array(bool(ancestor)), **ancestor}
+        kept = nest_ragged("kept", Genomes.of(list(self._kept.values()))) if self._kept else {}
+        return {"births": np.array(self._births), **ancestor, **kept}
 
-    def add(self, ids: Array, parents: Array, generations: Array) -> None:
-        """Record births, in order of their ids."""
-        self._births = np.concatenate([self._births, [ids, parents, generations]], axis=1)
+    def add(self, births: Births, living: Array, genome_of: Callable[[int], Array]) -> None:
+        """Record the latest births that have left a line. `genome_of` takes a position in them."""
+        rows, _ = _surviving(births.id, births.parent, living[living >= births.id[0]])
+        self._added.append(births.take(rows))
+        for row in rows[is_kept(births.operator[rows])].tolist():
+            self._kept[int(births.id[row])] = genome_of(row).copy()
+
+    @property
+    def has_doubled(self) -> bool:
+        """An archive's lines seldom merge, and to settle them more often than this would be quadratic."""
+        return sum(len(births.id) for births in self._added) >= len(self._births.id)
 
     def settle(self, living: Array) -> Iterator[Ancestors]:
         """Forget extinct branches, and give out the ancestors that all the living have come to share."""
-        rows, shared = _surviving(self._births[_ID], self._births[_PARENT], living)
-        line, self._births = (self._births.take(part, axis=1) for part in np.split(rows, [shared]))
-        for stretch in self._replay(line):
-            self._last_settled = Genomes.of([stretch.genomes[len(stretch.ids) - 1]])
+        births = Births._make(map(np.concatenate, zip(self._births, *self._added, strict=True)))
+        rows, shared = _surviving(births.id, births.parent, living)
+        self._births, self._added = births.take(rows[shared:]), []
+        for stretch in self._replay(births.take(rows[:shared]), until=self._births.generation[0]):
+            self._last_settled = Genomes.of([stretch.genomes[len(stretch.until) - 1]])
             yield stretch
+        self._kept = {
+            birth: self._kept[birth] for birth in self._births.id[is_kept(self._births.operator)].tolist()
+        }
 
-    def line_to(self, agent: int) -> Iterator[Ancestors]:
-        """The rest of one living agent's line of descent, ending with the agent."""
-        rows, _ = _surviving(self._births[_ID], self._births[_PARENT], np.array([agent]))
-        return self._replay(self._births.take(rows, axis=1))
+    def line_to(self, agent: int, generation: int) -> Iterator[Ancestors]:
+        """The rest of the line of an agent that lives in this generation, ending with the agent."""
+        rows, _ = _surviving(self._births.id, self._births.parent, np.array([agent]))
+        return self._replay(self._births.take(rows), until=generation + 1)
 
-    def _replay(self, line: Array) -> Iterator[Ancestors]:
-        keys = birth_keys(self._seed, line[_ID])
+    def _replay(self, line: Births, until: int) -> Iterator[Ancestors]:
+        keys, ends = birth_keys(self._seed, line.id)[:, None], np.append(line.generation[1:], until)
         genome, only = self._last_settled, np.zeros(1, np.int64)
         stretch, size = [], 0
-        for stop, key in enumerate(keys[:, None], start=1):
-            genome = (
-                self._encoding.random(key) if genome is None else self._encoding.mutate(genome, only, key)
-            )
+        for stop, (birth, operator) in enumerate(
+            zip(line.id.tolist(), line.operator.tolist(), strict=True), start=1
+        ):
+            if birth in self._kept:
+                genome = Genomes.of([self._kept[birth]])
+            elif genome is None:
+                genome = self._encoding.random(keys[stop - 1])
+            elif operator != Operator.COPY:
+                genome = self._encoding.mutate(genome, only, keys[stop - 1])
             stretch.append(genome.values)
             size += genome.values.nbytes
             if size >= _STRETCH_BYTES or stop == len(keys):
-                ids, parents, generations = line[:, stop - len(stretch) : stop]
-                yield Ancestors(ids, parents, generations, Genomes.of(stretch))
+                rows = slice(stop - len(stretch), stop)
+                yield Ancestors(line.take(rows), ends[rows], Genomes.of(stretch))
                 stretch, size = [], 0
 
 
 @jit
 def _surviving(ids: Array, parents: Array, living: Array) -> tuple[Array, int]:
-    """The rows of the living and their ancestors, and how many of the first are ancestors of them all."""
+    """The rows of the living and their ancestors, and how many of the first form a single line."""
     children = np.zeros(len(ids), np.int64)
     alive = np.zeros(len(ids), np.bool_)
     for agent in living:
@@ -97,9 +140,8 @@ def _surviving(ids: Array, parents: Array, living: Array) -> tuple[Array, int]:
                 roots += 1
             else:
                 children[_row(ids, parents[row])] += 1
-    shared, branches = 0, roots
-    while branches == 1 and not alive[rows[first + shared]]:
-        branches = children[rows[first + shared]]
+    shared = 0
+    while roots == 1 and children[rows[first + shared]] == 1 and not alive[rows[first + shared]]:
         shared += 1
     return rows[first:], shared
 

@@ -2,7 +2,7 @@
 
 from animat.settings._components import Component, Family, word_or_function
 from animat.settings._groups import OneOrMore, Settings
-from animat.settings._words import as_text, as_toml, choices
+from animat.settings._words import as_text, as_toml, choices, match_word
 
 __all__ = [
     "Component",
@@ -12,5 +12,6 @@ __all__ = [
     "as_text",
     "as_toml",
     "choices",
+    "match_word",
     "word_or_function",
 ]

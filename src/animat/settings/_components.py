@@ -85,16 +85,16 @@ class Family(Generic[C]):
             raise InputError(f"{self.base.__name__.lower()}: {error.problem}") from None
 
 
-def word_or_function(*words: str) -> Any:
+def word_or_function(*words: str, other_words: bool = False) -> Any:
     """The rules for a setting that is a user's function, a reference to one, or one of these words.
 
-    Without words, any text that is no reference stands for itself.
+    With `other_words`, any text that is no reference stands for itself.
     """
 
     def read(value: Any) -> Any:
         if isinstance(value, str) and own_code.is_reference(value):
             value = own_code.find(value)
-        elif isinstance(value, str) and (word := match_word(value, list(words)) if words else value):
+        elif isinstance(value, str) and (word := match_word(value, list(words)) or other_words * value):
             return word
         if not callable(value):
             hint = suggest(str(value), words) if words else "Write text in quotes."

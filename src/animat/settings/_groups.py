@@ -7,9 +7,9 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    PlainSerializer,
     ValidationError,
     ValidationInfo,
+    WrapSerializer,
     field_validator,
 )
 from pydantic_core import ErrorDetails
@@ -21,14 +21,14 @@ T = TypeVar("T")
 
 
 def _listed(value: Any) -> tuple[Any, ...]:
-    is_one = isinstance(value, str | Mapping) or not hasattr(value, "__iter__")
+    is_one = isinstance(value, str | Mapping | BaseModel) or not hasattr(value, "__iter__")
     return (value,) if is_one else tuple(value)
 
 
 OneOrMore = Annotated[
     tuple[T, ...],
     BeforeValidator(_listed),
-    PlainSerializer(lambda values: values[0] if len(values) == 1 else list(values)),
+    WrapSerializer(lambda values, dump: dump(values)[0] if len(values) == 1 else list(dump(values))),
 ]
 """A list that may be written as its only item."""
 

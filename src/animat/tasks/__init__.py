@@ -8,7 +8,7 @@ from animat.tasks._noise import SensorNoise
 from animat.tasks._number_comparison import NumberComparison
 from animat.tasks._numpy_episodes import World
 from animat.tasks._numpy_task import NumpyTask
-from animat.tasks._task import Episodes, Task
+from animat.tasks._task import Episodes, ReportingEpisodes, Task
 from animat.tasks._trials import Stream, Trials
 
 KINDS: dict[str, type[Task]] = {
@@ -30,6 +30,7 @@ __all__ = [
     "NBack",
     "NumberComparison",
     "NumpyTask",
+    "ReportingEpisodes",
     "SensorNoise",
     "Stream",
     "Task",

@@ -18,7 +18,8 @@ _Sizes = OneOrMore[Annotated[int, Field(ge=1)]]
 # What is known of an episode, a byte each. Only the block's offset from the paddle changes. The position
 # concept holds while the offset lies on an arc of the ring.
 _OFFSET, _SIZE, _FIXED_CONCEPTS, _ARC_START, _ARC_LENGTH = range(5)
-_TO_CATCH, _MOVING_LEFT, _POSITION = 1, 2, 4
+_TO_CATCH, _MOVING_LEFT, _POSITION, _COLOURED = 1, 2, 4, 8
+_COLOUR_SENSOR = 16
 _MOVE_LEFT, _MOVE_RIGHT = 1, 2
 
 
@@ -29,7 +30,8 @@ class BlockCatching(Task):
     paddle moves one cell (left for the first action alone, right for the second alone), and the block drifts
     one cell. A block is caught if it shares a cell with the paddle, gap included, after the last step.
 
-    Cases are ordered by size (those to catch first), then by drift (left first), then by starting cell.
+    Cases are ordered by colour, then by size (those to catch first), then by drift (left first), then by
+    starting cell.
     """
 
     kind: Literal["block-catching"] = "block-catching"
@@ -45,6 +47,8 @@ class BlockCatching(Task):
     """Steps until the block lands."""
     position: Literal["side", "over"] = "side"
     """The third concept: whether the block's centre is left of the paddle's, or the block is over it."""
+    colour: bool = False
+    """Whether each case also comes with a coloured block, for `R_irrelevant`. A fifth sensor sees that."""
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
@@ -72,7 +76,7 @@ class BlockCatching(Task):
 
     @property
     def sensors(self) -> int:
-        return 4
+        return 4 + self.colour
 
     @property
     def actions(self) -> int:
@@ -80,11 +84,20 @@ class BlockCatching(Task):
 
     @property
     def concepts(self) -> tuple[str, ...]:
-        return "to catch", "moving left", "on the left" if self.position == "side" else "overhead"
+        position = "on the left" if self.position == "side" else "overhead"
+        return "to catch", "moving left", position, *self.irrelevant
+
+    @property
+    def irrelevant(self) -> tuple[str, ...]:
+        return ("coloured",) * self.colour
+
+    @property
+    def reports(self) -> tuple[str, ...]:
+        return "caught", "avoided"
 
     @property
     def cases(self) -> int:
-        return 2 * self.width * (len(self.catch) + len(self.avoid))
+        return 2 * self.width * (len(self.catch) + len(self.avoid)) * (1 + self.colour)
 
     @property
     def duration(self) -> int:
@@ -97,14 +110,18 @@ class BlockCatching(Task):
     def start(self, trials: Trials) -> "_Blocks":
         return _Blocks(trials.spread(_case_table(self).take(trials.cases, axis=1)), self.width, self._paddle)
 
+    def merit(self, scores: Array, cases: int) -> Array:
+        """Colour doubles the cases, but must not double the strength of selection."""
+        return super().merit(scores, cases) / (1 + self.colour)
+
     def withheld(self, scheme: str, share: float) -> Array | None:
         """The schemes of section 5.3.8.1. `share` is of the starting cells."""
-        cases = np.arange(self.cases).reshape(-1, 2, self.width)
+        cases = np.arange(self.cases).reshape(1 + self.colour, -1, 2, self.width)
         cells = round(share * self.width)
         schemes = {
             "spaced": cases[..., np.arange(cells) * self.width // max(cells, 1)],
             "grouped": cases[..., :cells],
-            "one-block-one-direction": cases[np.argmin(self.catch + self.avoid), 0],
+            "one-block-one-direction": cases[:, np.argmin(self.catch + self.avoid), 0],
         }
         return schemes[scheme].ravel() if scheme in schemes else None
 
@@ -113,15 +130,16 @@ class BlockCatching(Task):
 def _case_table(task: BlockCatching) -> Array:
     """How each case starts, `[fact, case]`."""
     width, paddle = task.width, task._paddle
-    grid = np.meshgrid(task.catch + task.avoid, [_MOVING_LEFT, 0], np.arange(width), indexing="ij")
-    size, drift, offset = (axis.ravel() for axis in grid)
+    colours = [0, _COLOURED][: 1 + task.colour]
+    grid = np.meshgrid(colours, task.catch + task.avoid, [_MOVING_LEFT, 0], np.arange(width), indexing="ij")
+    colour, size, drift, offset = (axis.ravel() for axis in grid)
     if task.position == "side":
         # The centres are offset + (size - paddle) / 2 apart. Level counts as right, and opposite as left.
         arc_start = (width + paddle - size + 1) // 2
         arc_length = (2 * width + paddle - size + 1) // 2 - arc_start
     else:
         arc_start, arc_length = 1 - size, np.minimum(size + paddle - 1, width)
-    fixed_concepts = np.isin(size, task.catch) * _TO_CATCH | drift
+    fixed_concepts = np.isin(size, task.catch) * _TO_CATCH | drift | colour
     return np.array([offset, size, fixed_concepts, arc_start % width, arc_length], np.uint8)
 
 
@@ -142,6 +160,10 @@ class _Blocks:
         caught = (offset < self._paddle) | (self._width - offset < size)
         correct: Array = caught == (fixed_concepts & _TO_CATCH)
         return correct
+
+    def reported(self) -> list[Array]:
+        to_catch = self._facts[_FIXED_CONCEPTS] & _TO_CATCH != 0
+        return [np.where(counted, self.scores(), np.nan) for counted in (to_catch, ~to_catch)]
 
 
 @jit
@@ -165,6 +187,7 @@ def _step(facts: Array, actions: Array, move: bool, seen: Array, width: int, pad
             | (_behind(full(paddle - 2), offset, width) < size) & 4
             | (_behind(full(paddle - 1), offset, width) < size) & 8
         )
+        sensors = sensors | where(sensors, where(fixed_concepts & _COLOURED, _COLOUR_SENSOR, 0), 0)
         along_arc = _behind(offset, load(facts, _ARC_START * plane + lane, lanes), width)
         on_arc = along_arc < load(facts, _ARC_LENGTH * plane + lane, lanes)
         store(seen, lane, lanes, sensors)

@@ -30,7 +30,7 @@ class Gymnasium(NumpyTask):
     """
 
     kind: Literal["gymnasium"] = "gymnasium"
-    env: Annotated[str | Callable[..., Any], *word_or_function()] = "CartPole-v1"
+    env: Annotated[str | Callable[..., Any], *word_or_function(other_words=True)] = "CartPole-v1"
     """A registered name, or a function that makes an environment, such as `"my_file.py:make"`."""
     options: dict[str, Any] = Field(default_factory=dict)
     """Keywords for making it."""

@@ -1,6 +1,6 @@
 """What stands between a task in plain NumPy and the engine: it checks, packs and keeps the score."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,7 @@ class World(SimpleNamespace):
 
     def __getattr__(self, name: str) -> Any:
         hint = (
-            "Set chance = True in the class, and draw nothing in truth()."
+            "Set chance = True in the class, and draw nothing in truth() or report()."
             if name == "random"
             else "Set it in begin()."
         )
@@ -51,6 +51,7 @@ class NumpyEpisodes:
         if self._dice:
             self._world.random = self._dice
         self._scores, self._step = np.zeros(self._shape), 0
+        self._reports = {f'"{name}"': np.zeros(self._shape) for name in task.report_names}
         self.alive: Array | None = None
         own_code.call(task.begin, self._world)
 
@@ -68,14 +69,9 @@ class NumpyEpisodes:
 
     @property
     def concepts(self) -> Array:
-        # Concepts are asked for only when R is, which must not change the draws that follow.
-        self._world.__dict__.pop("random", None)
-        words = self._packed(
-            "truth", self._concepts, self._concept_bits, self._channels("truth", self._concepts)
+        return self._packed(
+            "truth", self._concepts, self._concept_bits, self._looking("truth", self._concepts)
         )
-        if self._dice:
-            self._world.random = self._dice
-        return words
 
     def step(self, actions: Array) -> None:
         if not self._task.real_actions:
@@ -91,17 +87,33 @@ class NumpyEpisodes:
             earned = self._finite("act", "the reward", self._array("act", "the reward", earned))
             if earned.ndim or earned:
                 self._scores += earned if self.alive is None else earned * self.alive
-        if (ended := self._array("act", "world.ended", self._world.ended)).any():
-            going_on = np.broadcast_to(ended == 0, self._shape)
-            self.alive = going_on & (True if self.alive is None else self.alive)
+        ended, alive = self._array("act", "world.ended", self._world.ended), self.alive
+        if ended.any():
+            self.alive = np.broadcast_to(ended == 0, self._shape) & (True if alive is None else alive)
         self._world.step = self._step = self._step + 1
+        if self._reports and (ended.any() or self._step == self._task.duration):
+            for kept, values in zip(
+                self._reports.values(), self._looking("report", self._reports), strict=True
+            ):
+                np.copyto(kept, values, where=True if alive is None else alive)
         if self._dice:
             self._dice.next_turn()
 
     def scores(self) -> Array:
         return self._scores
 
-    def _channels(self, method: str, names: Mapping[str, int]) -> list[Array]:
+    def reported(self) -> list[Array]:
+        return list(self._reports.values())
+
+    def _looking(self, method: str, names: Collection[str]) -> list[Array]:
+        """These calls are not made in every step, and so must not change the draws that follow."""
+        self._world.__dict__.pop("random", None)
+        channels = self._channels(method, names)
+        if self._dice:
+            self._world.random = self._dice
+        return channels
+
+    def _channels(self, method: str, names: Collection[str]) -> list[Array]:
         given = own_code.call(getattr(self._task, method), self._world)
         is_list = isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim == 3)
         if not is_list or len(given) != len(names):
@@ -112,7 +124,7 @@ class NumpyEpisodes:
                 if hasattr(given, "shape")
                 else repr(given)[:40]
             )
-            counted = "sensors" if method == "sense" else "concepts"
+            counted = {"sense": "sensors", "truth": "concepts", "report": "reports"}[method]
             raise self._error(
                 method, f"it returned {found}. Return a list of {len(names)}, as `{counted}` says."
             )

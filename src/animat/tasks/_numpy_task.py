@@ -21,8 +21,8 @@ class NumpyTask(Task):
     """A task of your own. docs/own-code.md walks through one.
 
     Give `sensors`, `actions`, `cases` and `duration` (the most steps of an episode) as whole numbers, and
-    if you wish `concepts`, `goal` (the score that solves it), `chance`, `real_sensors` and `real_actions`.
-    Attributes with a type are settings. In every method, each array is `[agent, case]`.
+    if you wish `concepts`, `irrelevant`, `reports`, `goal` (the score that solves it), `chance`,
+    `real_sensors` and `real_actions`. Attributes with a type are settings. Each array is `[agent, case]`.
     """
 
     @abstractmethod
@@ -40,6 +40,10 @@ class NumpyTask(Task):
     @abstractmethod
     def act(self, world: World, actions: Array) -> Any:
         """Take an array for each action, move the world on, and return what each episode earns, or None."""
+
+    def report(self, world: World) -> Sequence[Any] | Array:
+        """An array for each of the `reports`. An episode keeps its value from the step in which it ends."""
+        return []
 
     @classmethod
     def __pydantic_init_subclass__(cls, **keywords: Any) -> None:
@@ -69,6 +73,10 @@ class NumpyTask(Task):
                     f'{name}.concepts: "{concept}" cannot have {values!r} values. '
                     f"Give a whole number from 2 to {_MAX_CONCEPT_VALUES:,}."
                 )
+
+        for concept in self._names("irrelevant"):
+            if concept not in self.concept_values:
+                raise OwnCodeError(f'{name}.irrelevant: "{concept}" is no concept. List it in concepts too.')
 
     def solved(self, scores: Array) -> Array:
         goal = getattr(self, "goal", None)

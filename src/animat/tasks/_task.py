@@ -40,6 +40,12 @@ class Episodes(Protocol):
         ...
 
 
+class ReportingEpisodes(Episodes, Protocol):
+    def reported(self) -> Sequence[Array]:
+        """For each of the task's `reports`, its value in each finished episode; NaN where it has none."""
+        ...
+
+
 class Task(Component):
     """A set of cases, each an episode in which an agent senses and acts. The score is their mean."""
 
@@ -74,6 +80,14 @@ class Task(Component):
         def concepts(self) -> Sequence[str] | Mapping[str, int]:
             """The names of binary concepts, or each name with its number of values. If absent, none."""
 
+        @property
+        def irrelevant(self) -> Sequence[str]:
+            """The concepts that never affect the score, and count only for `R_irrelevant`, if any."""
+
+        @property
+        def reports(self) -> Sequence[str]:
+            """The names of what `ReportingEpisodes` tell beside their scores. If absent, none."""
+
     @model_validator(mode="after")
     def _check_noise(self) -> Self:
         if self.noise > 1 and not self.real_sensors:
@@ -86,7 +100,22 @@ class Task(Component):
         concepts: Any = getattr(self, "concepts", ())
         if isinstance(concepts, Mapping):
             return dict(concepts)
-        return dict.fromkeys([concepts] if isinstance(concepts, str) else concepts, 2)
+        return dict.fromkeys(self._names("concepts"), 2)
+
+    @property
+    def irrelevant_concepts(self) -> tuple[int, ...]:
+        """Their positions among the concepts."""
+        return tuple(
+            place for place, name in enumerate(self.concept_values) if name in self._names("irrelevant")
+        )
+
+    @property
+    def report_names(self) -> tuple[str, ...]:
+        return self._names("reports")
+
+    def _names(self, attribute: str) -> tuple[str, ...]:
+        names = getattr(self, attribute, ())
+        return (names,) if isinstance(names, str) else tuple(names)
 
     @property
     def concept_bits(self) -> tuple[int, ...]:

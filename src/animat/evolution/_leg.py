@@ -1,0 +1,83 @@
+"""The generations that some runs go through together, under one stage's settings."""
+
+import functools
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from animat.evolution._rows import Rows
+from animat.evolution._scoring import Scoring
+from animat.evolution._setup import Setup
+from animat.evolution._state import UNSOLVED, State
+from animat.evolution._window import Window
+from animat.kernels import Array
+from animat.search import Brood, Members
+
+
+def solver(setup: Setup, state: State) -> int | None:
+    """The birth number of the agent that a run has stopped for, if it has."""
+    stopped = state.solved_at != UNSOLVED and setup.stops_when_solved(state.generation)
+    return state.solved_at - 1 if stopped else None
+
+
+class Leg:
+    def __init__(self, setup: Setup, states: Sequence[State], rows: Rows) -> None:
+        self._setup, self._states, self._rows = setup, states, rows
+        self._seeds = np.array([state.seed for state in states])
+        self._generation = states[0].generation
+        self._stage = setup.at(self._generation + 1)
+        self._scoring = Scoring(self._stage, self._seeds)
+        self._pedigrees = [state.restore_pedigree(setup.encoding) for state in states]
+        self._populations = setup.search.populations(
+            setup.encoding, self._seeds, [state.search for state in states if state.search]
+        )
+        self._founders = [state.founders for state in states if state.founders is not None]
+        self._best_scores = np.array([state.best_score for state in states])
+        self._unsolved = np.array([state.solved_at == UNSOLVED for state in states])
+        for state in states:  # So that their genomes can be freed.
+            state.search, state.pedigree, state.founders = {}, {}, None
+
+    def run(self, deadline: float) -> None:
+        """Go on until the stage ends, a run stops or the time is up, and bring the states up to date."""
+        setup, populations, runs = self._setup, self._populations, len(self._seeds)
+        last, stops = setup.end_of_stage(self._generation + 1), setup.stops_when_solved(self._generation + 1)
+        window, done = Window(runs, setup.search.brood_size), False
+        while not done:
+            generation = self._generation = self._generation + 1
+            brood = populations.ask(generation, self._founders)
+            verdict, networks = self._scoring.select(brood.genomes, brood.ids, generation)
+            populations.tell(verdict)
+            self._note_records(brood, verdict.scores)
+            own = window if generation else Window(runs, len(brood.ids))
+            own.add(generation, brood, networks, populations.census())
+            if setup.record.takes_snapshot(generation):
+                for run, seed in enumerate(self._seeds):
+                    self._rows.add_snapshot(seed, generation, Members.restore(populations.save(run)))
+            done = generation >= last or time.monotonic() >= deadline or (stops and not self._unsolved.all())
+            if done or own is not window or own.is_full():
+                self._empty(own, done, stopped=stops & ~self._unsolved)
+        for run, state in enumerate(self._states):
+            state.search, state.pedigree = populations.save(run), self._pedigrees[run].save()
+            state.generation, state.evaluations = generation, int(brood.ids[-1]) + 1
+
+    def _note_records(self, brood: Brood, seen: Array) -> None:
+        scores = self._scoring.contenders(brood.genomes, brood.ids, self._generation, seen, self._unsolved)
+        tops = scores.max(axis=1)
+        for run in (tops > self._best_scores).nonzero()[0]:
+            self._best_scores[run] = tops[run]
+            self._states[run].note_best(scores[run], brood.genomes, run * len(brood.ids))
+        for run in (self._stage.task.solved(tops) & self._unsolved).nonzero()[0]:
+            self._unsolved[run] = False
+            self._states[run].solved_at = int(brood.ids[self._stage.task.solved(scores[run]).argmax()]) + 1
+
+    def _empty(self, window: Window, settle: bool, stopped: Array) -> None:
+        self._rows.add_generations(self._seeds, window, stopped)
+        for run, pedigree in enumerate(self._pedigrees):
+            living = self._populations.living(run)
+            if stopped[run]:  # An archive need not have taken the solver.
+                living = np.append(living, self._states[run].solved_at - 1)
+            pedigree.add(window.births(run), living, functools.partial(window.genome, run))
+            for ancestors in pedigree.settle(living) if settle or pedigree.has_doubled else ():
+                self._rows.add_ancestors(self._seeds[run], ancestors)
+        window.clear()

@@ -1,0 +1,213 @@
+"""What each part of the report holds."""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import polars as pl
+
+from animat import analysis
+from animat.experiments import Results
+from animat.report._artist import Along, Artist
+from animat.report._figures import Drawing, label_of
+from animat.report._heat_map import heat_map
+
+_CAPTIONS = {
+    "score": "Score along the line of descent.",
+    "R": "R along the line of descent. Dotted: what the same memory scores by chance.",
+    "Sn": "Smearedness of nodes: how far single nodes mix concepts.",
+    "Sc": "Smearedness of concepts: how far single concepts spread over nodes.",
+    "best_score": "The best score in the population.",
+    "mean_score": "The population's mean score.",
+    "genome_length": "The mean length of the genomes.",
+    "distinct_networks": "How many different networks each generation's newborn have.",
+    "population": "The size of the population; for MAP-Elites, the filled cells.",
+}
+
+
+class Plate(NamedTuple):
+    """A figure, in one or more pages. Its name begins with the word for its place on the page."""
+
+    name: str
+    caption: str
+    drawings: Iterable[Drawing]
+
+
+class Comparison(NamedTuple):
+    measure: str
+    axes: list[str]
+    table: pl.DataFrame
+
+
+class Sections:
+    def __init__(self, results: Results, baseline: str) -> None:
+        self._results, self._plan, self._baseline = results, results.plan, baseline
+        self._wanted = self._plan.report.sections
+        self._conditions = [baseline, *(name for name in self._plan.conditions if name != baseline)]
+        self._artist = self._artist_for(results.runs, self._plan.axes)
+        self._final = self._with_values(self._plan.report.final)
+        self.comparisons = [self._compare(column) for column in self._final if "final" in self._wanted]
+        self.tested = [
+            self._compare("score", test) for test in list(self._plan.tests)[1:] if "tests" in self._wanted
+        ]
+
+    def draw(self) -> Iterator[Plate]:
+        for section in dict.fromkeys(self._wanted):
+            yield from getattr(self, f"_draw_{section}")()
+
+    @functools.cached_property
+    def solving_times(self) -> pl.DataFrame:
+        return analysis.solving_times(self._results, self._baseline)
+
+    @functools.cached_property
+    def compared_steps(self) -> pl.DataFrame:
+        return analysis.compare_steps(self._results, self._baseline)
+
+    @property
+    def time_note(self) -> str:
+        stops = any(cell.settings["search"]["stop_when_solved"] for cell in self._plan.cells)
+        stopped = " A run that stopped when solved counts on with its last values." * stops
+        return stopped + " A thin upright line marks the start of a stage." * bool(self._time.marks)
+
+    @functools.cached_property
+    def _time(self) -> Along:
+        """Generations are no fair clock for conditions that evaluate different numbers of agents in each."""
+        cells = self._plan.cells
+        unequal = len({(str(cell.point), cell.shape.brood) for cell in cells}) > len(
+            {str(c.point) for c in cells}
+        )
+        starts = {(cell, stage["generation"]) for cell in cells for stage in cell.settings["stages"]}
+        marks = sorted({cell.evaluations(start) if unequal else start for cell, start in starts})
+        return Along(
+            *(("evaluations", "Evaluations") if unequal else ("generation", "Generation")), True, marks
+        )
+
+    def _draw_lineage(self) -> Iterator[Plate]:
+        default = ["score", "R", "Sn", "Sc", *self._results.recorded]
+        columns = self._with_values(
+            default if self._plan.report.lineage is None else self._plan.report.lineage
+        )
+        table = analysis.curves(self._results, "lineage", list(dict.fromkeys([*columns, "R_floor"])))
+        for column in columns:
+            drawings = self._artist.curves(
+                table, column, label_of(column), self._time, "R_floor" * (column == "R")
+            )
+            yield Plate(
+                f"lineage-{column}", _CAPTIONS.get(column, f"{column} along the line of descent."), drawings
+            )
+
+    def _draw_population(self) -> Iterator[Plate]:
+        columns = list(dict.fromkeys(self._plan.report.population))
+        table = analysis.curves(self._results, "generations", columns)
+        for column in (column for column in columns if table[column].count()):
+            drawings = self._artist.curves(table, column, label_of(column), self._time)
+            yield Plate(f"population-{column}", _CAPTIONS.get(column, f"{label_of(column)}."), drawings)
+
+    def _draw_final(self) -> Iterator[Plate]:
+        for column, compared in zip(self._final, self.comparisons, strict=True):
+            label = label_of(column)
+            yield Plate(
+                f"final-{column}",
+                f"Final {column}.",
+                self._artist.distributions(self._results.runs, column, label),
+            )
+            drawings = self._artist.differences(compared.table, f"{label}, less that of {self._baseline}")
+            yield Plate(f"difference-{column}", f"Differences in mean {column}.", drawings)
+
+    def _draw_sweep(self) -> Iterator[Plate]:
+        columns = self._with_values([*self._final, "cpu_seconds"])
+        plain_tests = [test for test, axes in list(self._plan.tests.items())[1:] if not axes]
+        for key in (key for key in self._plan.axes if self._results.runs[key].n_unique() > 1):
+            others = [axis for axis in self._plan.axes if axis != key]
+            for column, test in [
+                *((column, None) for column in columns),
+                *(("score", test) for test in plain_tests),
+            ]:
+                if (table := analysis.against(self._results, key, column, test=test)).is_empty():
+                    continue
+                what = f"Score in the test “{test}”" if test else label_of(column)
+                drawings = self._artist_for(table, others).curves(
+                    table, column, label_of(column), Along(key, key)
+                )
+                yield Plate(f"sweep-{test or column}-by-{key}", f"{what} against {key}.", drawings)
+
+    def _draw_tests(self) -> Iterator[Plate]:
+        for test, axes in list(self._plan.tests.items())[1:]:
+            if axes:
+                along = Along(axes[0], f"{axes[0].removeprefix('test.')} in the test")
+                table = analysis.against(self._results, axes[0], test=test)
+                drawings = self._artist.curves(table, "score", "Score", along)
+            else:
+                drawings = self._artist.distributions(self._results.tests.filter(test=test), "score", "Score")
+            yield Plate(f"test-{test}", f"Scores in the test “{test}”.", drawings)
+
+    def _draw_solving(self) -> Iterator[Plate]:
+        if self._results.runs["solved_at"].count():
+            drawings = self._artist.solving(analysis.solving_curves(self._results))
+            yield Plate("solving", "The share of runs in which some agent has solved the task.", drawings)
+
+    def _draw_archive(self) -> Iterator[Plate]:
+        if not any("axes" in cell.settings["search"] for cell in self._plan.cells):
+            return
+        if (table := analysis.elite_map(self._results, axes=2)).is_empty():
+            return
+        limits, labels = (
+            table.select(low=pl.min("score"), high=pl.max("score")).row(0),
+            self._plan.cell_table(),
+        )
+        maps = table.partition_by(labels.columns, as_dict=True)
+        for cell, key in zip(self._plan.cells, labels.iter_rows(), strict=True):
+            if key in maps:
+                grid = grid if isinstance(grid := cell.settings["search"]["axes"], list) else [grid]
+                more = " Each run's best is taken along the grid's other measures." * (len(grid) > 2)
+                drawing = heat_map(maps[key], grid[:2], cell.label, limits)
+                yield Plate(f"archive-{cell.label}", f"The archives of {cell.label}.{more}", [drawing])
+
+    def _draw_structure(self) -> Iterator[Plate]:
+        if not self._with_values(["gates"]):
+            return
+        gates = analysis.curves(self._results, "lineage", ["gates"])
+        yield Plate(
+            "structure-gates",
+            "The number of gates.",
+            self._artist.curves(gates, "gates", "Gates", self._time),
+        )
+        if sum(name.startswith("gates.") for name in self._results.runs.columns) > 1:
+            kinds = analysis.gate_kinds(self._results)
+            axes = ["condition", *self._plan.axes]
+            if len(mixed := kinds.filter(pl.col("kind").n_unique().over(axes) > 1)):
+                artist = Artist(
+                    mixed["kind"].unique().sort().to_list(), axes, _points(mixed, axes), series="kind"
+                )
+                drawings = artist.curves(mixed, "share", "Share of the gates", self._time)
+                yield Plate("structure-kinds", "Each kind's share of the gates.", drawings)
+        cycles = analysis.cycles(self._results)
+        for column, length, caption in (
+            ("one_cycles", 1, "1-cycles: links from a node to itself."),
+            ("two_cycles", 2, "2-cycles: links between two nodes that are also linked the other way."),
+        ):
+            drawings = self._artist.curves(cycles, column, f"Share of links in {length}-cycles", self._time)
+            yield Plate(f"structure-{column}", caption, drawings)
+
+    def _draw_steps(self) -> Iterator[Plate]:
+        if (roses := analysis.roses(self._results))["size"].count():
+            artist = self._artist_for(roses, self._plan.axes)
+            for column, label in (("size", "Mean size of a step"), ("count", "Steps in a run")):
+                yield Plate(f"steps-{column}", f"{label}, by direction.", artist.roses(roses, column, label))
+
+    def _artist_for(self, table: pl.DataFrame, axes: Sequence[str]) -> Artist:
+        return Artist(self._conditions, axes, _points(table, axes))
+
+    def _with_values(self, columns: Iterable[str]) -> list[str]:
+        """A task without concepts has no R to draw."""
+        runs = self._results.runs
+        return [name for name in dict.fromkeys(columns) if name in runs and runs[name].count()]
+
+    def _compare(self, column: str, test: str | None = None) -> Comparison:
+        axes = [*self._plan.axes, *self._plan.tests.get(test or "", ())]
+        measure = f"{column} in the test “{test}”" if test else column
+        return Comparison(measure, axes, analysis.compare(self._results, column, self._baseline, test=test))
+
+
+def _points(table: pl.DataFrame, axes: Sequence[str]) -> list[tuple[object, ...]]:
+    return table[list(axes)].unique(maintain_order=True).rows() if axes else [()]

@@ -1,0 +1,94 @@
+"""Making the agents of one generation, for any search."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from animat.genomes import Encoding, Genomes
+from animat.kernels import Array
+from animat.kernels.streams import Purpose, branch, stream_keys, uniforms
+
+NO_PARENT = -1
+
+
+class Operator(IntEnum):
+    """How an agent came to be. Folders store these numbers."""
+
+    FOUNDER = 0
+    MUTATION = 1
+    COPY = 2
+    CROSSOVER = 3
+    SEEDED = 4
+
+
+class Brood(NamedTuple):
+    """The agents born in one generation of several runs.
+
+    Attributes:
+        genomes: Those of the first run, then those of the second, and so on.
+        ids: Birth numbers, the same in every run. They count a run's evaluations from 0.
+        parents, mates: The birth numbers of each one's first and second parent, `[run, agent]`.
+        operators: `[run, agent]`.
+    """
+
+    genomes: Genomes
+    ids: Array
+    parents: Array
+    mates: Array
+    operators: Array
+
+
+class Breeder:
+    def __init__(self, encoding: Encoding, seeds: Array, crossover: float) -> None:
+        self._encoding, self._seeds, self._crossover = encoding, seeds, crossover
+
+    def founders(self, count: int, given: Sequence[Genomes]) -> Brood:
+        """Random ones, or for each run copies of its given genomes, in turn."""
+        ids, nobody = np.arange(count), np.full((len(self._seeds), count), NO_PARENT)
+        if given:
+            genomes, operator = Genomes.join([own.take(ids % len(own)) for own in given]), Operator.SEEDED
+        else:
+            genomes, operator = self._encoding.random(birth_keys(self._seeds, ids)), Operator.FOUNDER
+        return Brood(genomes, ids, nobody, nobody, np.full(nobody.shape, operator.value))
+
+    def selection_keys(self, generation: int) -> list[Array]:
+        """A key for each run to choose first parents with, and under crossover another for their mates."""
+        purposes = (Purpose.SELECTION, Purpose.MATING)[: 1 + bool(self._crossover)]
+        return [stream_keys(self._seeds, purpose, np.array([generation])) for purpose in purposes]
+
+    def offspring(
+        self, ids: Array, genomes: Genomes, places: Sequence[Array], parents: Sequence[Array], copies: int = 0
+    ) -> Brood:
+        """Mutants, of which some are crossed first. The first `copies` of each run are left as they are.
+
+        Args:
+            places, parents: For each of the `selection_keys`, who was chosen for each child, `[run, child]`:
+                where they are in `genomes`, and their birth numbers.
+        """
+        sources, keys = places[0].flatten(), birth_keys(self._seeds, ids)
+        mates = np.full(parents[0].shape, NO_PARENT)
+        operators = np.full(mates.shape, Operator.MUTATION.value)
+        if self._crossover:
+            luck = stream_keys(self._seeds, Purpose.CROSSING, ids)
+            crossed = uniforms(luck, 1).reshape(mates.shape) < self._crossover
+            crossed[:, :copies] = False
+            mates[crossed], operators[crossed] = parents[1][crossed], Operator.CROSSOVER.value
+            mixed = self._encoding.cross(
+                genomes, places[0][crossed], places[1][crossed], branch(luck[crossed.ravel()], 1)
+            )
+            genomes = Genomes.join([genomes.take(places[0][~crossed]), mixed])
+            sources = crossed.ravel().argsort(kind="stable").argsort()
+        children = self._encoding.mutate(genomes, sources, keys)
+        if copies:
+            operators[:, :copies] = Operator.COPY.value
+            order, copied = np.arange(len(keys)), np.flatnonzero(operators == Operator.COPY.value)
+            order[copied] = len(keys) + np.arange(len(copied))
+            children = Genomes.join([children, genomes.take(sources[copied])]).take(order)
+        return Brood(children, ids, parents[0], mates, operators)
+
+
+def birth_keys(seeds: Array, ids: Array) -> Array:
+    """The random keys that make these agents of these runs, `[run * agent]`."""
+    return stream_keys(seeds, Purpose.BIRTH, ids)
