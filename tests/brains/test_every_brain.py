@@ -77,5 +77,54 @@ def test_any_genome_gives_finite_values(brain):
     assert np.isfinite(behaviour(brain, networks, ACTIONS, np.tile(INPUTS[..., :3], (15, 1, 1, 1)))).all()
 
 
+def test_a_network_goes_on_from_the_memory_that_it_is_given(brain, genomes):
+    networks, everyone = brain.decode(genomes, SENSORS, ACTIONS), np.arange(AGENTS)
+    first, second = (convert(pack(sensed), SENSORS, brain.real) for sensed in INPUTS[:2])
+    given = convert(pack(INPUTS[2, np.arange(brain.hidden) % SENSORS]), brain.hidden, brain.real)
+    after = []
+    for replace in (False, True, None):
+        activity = networks.start(CASES, keys(AGENTS))
+        activity.step(first, everyone)
+        if replace is not None:
+            activity.set_memory(given if replace else activity.memory.copy())
+        assert (activity.memory == given).all() == bool(replace)
+        activity.step(second, everyone)
+        after.append(activity.memory)
+    assert (after[0] == after[2]).all()
+    assert (after[0] != after[1]).any()
+
+
+def test_a_node_sways_only_those_that_it_is_linked_to(brain, genomes):
+    networks, nodes = brain.decode(genomes, SENSORS, ACTIONS), SENSORS + ACTIONS + brain.hidden
+    state = np.random.default_rng(1).integers(0, 2, (nodes, AGENTS, CASES))
+
+    def update(bits):
+        activity = networks.start(CASES, keys(AGENTS))
+        activity.set_memory(convert(pack(bits[SENSORS + ACTIONS :]), brain.hidden, brain.real))
+        acted = activity.step(convert(pack(bits[:SENSORS]), SENSORS, brain.real), np.arange(AGENTS))
+        return np.concatenate([convert(acted, ACTIONS, True), convert(activity.memory, brain.hidden, True)])
+
+    flipped = state ^ np.eye(nodes, dtype=int)[:, :, None, None]
+    swayed = np.array([(update(bits) != update(state)).any(axis=2) for bits in flipped]).transpose(2, 0, 1)
+    links = brain.links(genomes, SENSORS, ACTIONS)
+    assert swayed.any()
+    assert not (swayed & ~links[:, :, SENSORS:]).any()
+    assert not links[:, :, :SENSORS].any()
+
+
+def test_the_gates_that_are_counted_can_be_listed_and_knocked_out(brain, genomes):
+    counts, changed = brain.describe(genomes, SENSORS, ACTIONS).get("gates", np.zeros(AGENTS, int)), False
+    for agent in range(3):
+        genome, inputs = genomes.take(np.array([agent])), INPUTS[:3, :, :1]
+        assert len(brain.list_gates(genome, SENSORS, ACTIONS)) == counts[agent]
+        whole = behaviour(brain, brain.decode(genome, SENSORS, ACTIONS), ACTIONS, inputs)
+        for gate in range(counts[agent]):
+            network = brain.without_gate(genome, gate, SENSORS, ACTIONS)
+            changed |= (behaviour(brain, network, ACTIONS, inputs) != whole).any()
+        with pytest.raises(IndexError):
+            brain.without_gate(genome, counts[agent], SENSORS, ACTIONS)
+    assert changed == counts.any()
+
+
 def test_settings_survive_being_stored(brain):
     assert brains.FAMILY.build(brain.model_dump(mode="json")).model_dump() == brain.model_dump()

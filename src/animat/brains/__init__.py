@@ -1,6 +1,6 @@
 """Brains: what turns a genome into a network that senses, remembers and acts."""
 
-from animat.brains._brain import Activity, Brain, Networks
+from animat.brains._brain import Activity, Brain, Gate, Networks
 from animat.brains._dense import LSTM, RNN
 from animat.brains._markov import Markov
 from animat.brains._numpy_brain import NumpyBrain
@@ -27,6 +27,7 @@ __all__ = [
     "Brain",
     "GPForest",
     "GPVector",
+    "Gate",
     "Markov",
     "Networks",
     "NumpyBrain",

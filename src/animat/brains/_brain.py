@@ -1,7 +1,7 @@
 """What every brain provides."""
 
 from abc import abstractmethod
-from typing import Literal, Protocol, Self
+from typing import Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 from pydantic import Field
@@ -17,6 +17,10 @@ class Activity(Protocol):
     @property
     def memory(self) -> Array:
         """The memory nodes after the last step; zeros before the first."""
+        ...
+
+    def set_memory(self, memory: Array) -> None:
+        """Replace what the next step starts from. It has the form of `memory`."""
         ...
 
     def step(self, sensors: Array, running: Array) -> Array:
@@ -44,6 +48,21 @@ class Networks(Protocol):
     def start(self, cases: int, keys: Array) -> Activity:
         """Every network, newly reset, on this many cases at once, and with a random key of its own."""
         ...
+
+
+class Gate(NamedTuple):
+    """A part of a network that can be knocked out. Nodes are numbered as in `Brain.links`.
+
+    Attributes:
+        inputs, outputs: Distinct nodes, less reads that always give 0 and writes that vanish.
+        table: For a gate on bits that does not learn, the chance of each state of the outputs given each of
+            the inputs, `[inputs, outputs]`, with the first node as the lowest bit. Any gate turns a node on.
+    """
+
+    kind: str
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+    table: Array | None = None
 
 
 class Brain(Component):
@@ -81,6 +100,14 @@ class Brain(Component):
     def describe(self, genomes: Genomes, sensors: int, actions: int) -> dict[str, Array]:
         """Counts for the results, such as that of the gates: a whole number for each genome."""
         return {}
+
+    def list_gates(self, genome: Genomes, sensors: int, actions: int) -> list[Gate]:
+        """For a batch of one genome: its gates, working or not, in the genome's order."""
+        return []
+
+    def without_gate(self, genome: Genomes, gate: int, sensors: int, actions: int) -> Networks:
+        """For a batch of one genome: its network less one of `list_gates`. The others keep their luck."""
+        raise IndexError(f"this brain has no gate {gate}")
 
 
 class ByteBrain(Brain):

@@ -121,6 +121,9 @@ class _Layers:
         tiles = aligned_zeros((units + _AT_ONCE, REALS), np.float32)
         self._step, self._state = step, (padded, written, tiles, *own)
 
+    def set_memory(self, memory: Array) -> None:
+        self.memory[:] = memory
+
     def step(self, sensors: Array, running: Array) -> Array:
         self._step(sensors, running, *self._state)
         return self._actions

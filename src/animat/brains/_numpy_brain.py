@@ -73,6 +73,9 @@ class _Stepping:
         for values in weights.values():
             values.flags.writeable = False
 
+    def set_memory(self, memory: Array) -> None:
+        self.memory[:] = memory
+
     def step(self, sensors: Array, running: Array) -> Array:
         agents = running if len(running) < sensors.shape[1] else slice(None)
         weights = SimpleNamespace(**{name: values[agents] for name, values in self._weights.items()})

@@ -4,15 +4,15 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from animat.brains._brain import Networks
+from animat.brains._brain import Gate, Networks
 from animat.brains._gene_brain import GeneBrain
 from animat.brains._genes import Genes, find_genes
 from animat.brains._markov._gates import gate_programs
-from animat.brains._markov._genes import GATE_KINDS, gene_lengths
+from animat.brains._markov._genes import FEEDBACK, GATE_KINDS, PROBABILISTIC, gene_lengths, silenced
 from animat.brains._markov._logic import LogicNetworks
 from animat.brains._markov._nodes import NodeLayout, node_layout
 from animat.brains._markov._tables import read_gates
-from animat.brains._markov._wiring import gate_links
+from animat.brains._markov._wiring import gate_links, read_gate
 from animat.errors import SettingsError
 from animat.genomes import Encoding, Genomes
 from animat.kernels import Array
@@ -78,6 +78,16 @@ class Markov(GeneBrain):
         genes = self.genes(genomes, sensors, actions)
         kinds = {f"gates.{name}": genes.counts_of(GATE_KINDS[name].codon) for name in self.gates}
         return {"gates": genes.counts, **kinds}
+
+    def list_gates(self, genome: Genomes, sensors: int, actions: int) -> list[Gate]:
+        genes, layout = self.genes(genome, sensors, actions).sites, self._layout(sensors, actions)
+        return [read_gate(genes, gene, layout) for gene in range(len(genes))]
+
+    def knock_out(self, genes: Array, gene: int, sensors: int, actions: int) -> Array:
+        """A gate that draws stays, always giving 0, as later gates would otherwise get its numbers."""
+        if genes[gene, 0] in (PROBABILISTIC, FEEDBACK):
+            return silenced(genes, gene, self._layout(sensors, actions).address_sites)
+        return super().knock_out(genes, gene, sensors, actions)
 
     def _layout(self, sensors: int, actions: int) -> NodeLayout:
         return node_layout(sensors, actions, self.hidden, self.outputs_readable)

@@ -50,6 +50,14 @@ def gene_lengths(gates: Iterable[str], address_sites: int) -> dict[int, int]:
     return {kind.codon: 4 + kind.addresses * address_sites + kind.body_sites for kind in kinds}
 
 
+def silenced(genes: Array, gene: int, address_sites: int) -> Array:
+    """The genes, where one table of chances always gives its first column, and learns nothing."""
+    genes, first = genes.copy(), body_start(address_sites)
+    genes[gene, first : first + FEEDBACK_SITES] = 0
+    genes[gene, first : first + CHANCE_TABLE_SITES : 16] = 1
+    return genes
+
+
 @jit
 def body_start(address_sites: int) -> int:
     return 4 + 2 * SLOTS * address_sites

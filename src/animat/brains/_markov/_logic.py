@@ -50,6 +50,9 @@ class _LogicActivity:
         self._actions, self.memory = written[: layout.action_words], written[layout.action_words :]
         self._steps = 0
 
+    def set_memory(self, memory: Array) -> None:
+        self.memory[:] = memory
+
     def step(self, sensors: Array, running: Array) -> Array:
         _step(sensors, running, *self._state, self._steps, self._chance)
         self._steps += 1

@@ -8,7 +8,9 @@ from animat.kernels import Array, jit
 
 
 @jit
-def trace_links(code: Array, starts: Array, sensors: int, nodes: int) -> Array:
+def trace_links(code: Array, starts: Array, sensors: int, nodes: int) -> tuple[Array, Array]:
+    """The links, `[program, source, target]`, and which actions and hidden nodes are written at all."""
+    written = np.zeros((nodes - sensors, len(starts) - 1), np.bool_)
     links = np.zeros((len(starts) - 1, nodes, nodes), np.bool_)
     for program in range(len(links)):
         sources = np.zeros((code[starts[program] + VALUES], nodes), np.bool_)
@@ -20,7 +22,8 @@ def trace_links(code: Array, starts: Array, sensors: int, nodes: int) -> Array:
             if operation in (SENSE, RECALL):
                 sources[value, constant + sensors * (operation == RECALL)] = True
             elif operation == KEEP:
+                written[constant, program] = True
                 for node in range(nodes):
                     links[program, node, sensors + constant] = sources[value, node]
             word += COLUMNS * (1 + table_rows(operation, constant))
-    return links
+    return links, written

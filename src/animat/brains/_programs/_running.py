@@ -1,5 +1,6 @@
 """Running programs, an instruction at a time on a span of cases."""
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -19,7 +20,7 @@ from animat.kernels.tiles import REALS, TILE, aligned_zeros, load, load_wide, st
 _SPAN = TILE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Programs:
     """A program for each network. Unless they are `real`, nodes come in and go out as bits."""
 
@@ -50,13 +51,21 @@ class Programs:
 
     def links(self) -> Array:
         """The nodes that each node's next value is computed from, `[network, source, target]`."""
+        return self._traced()[0]
+
+    @functools.cached_property
+    def written(self) -> Array:
+        """Which actions and hidden nodes each program writes, `[node, network]`."""
+        return self._traced()[1]
+
+    def _traced(self) -> tuple[Array, Array]:
         code, starts = self.signatures.values.view(np.int32), 2 * self.signatures.starts
         return trace_links(code, starts, self.sensors, self.sensors + self.actions + self.hidden)
 
 
 class _Running:
     def __init__(self, programs: Programs, cases: int, keys: Array) -> None:
-        self._programs, self._steps = programs, 0
+        self._programs, self._steps, self._was_set = programs, 0, False
         words, starts = programs.signatures.values, programs.signatures.starts
         learned_starts = np.cumsum([0, *programs.header(LEARNED).tolist()]) * cases
         self._written = aligned_zeros((programs.actions + programs.hidden, len(keys), cases), np.float32)
@@ -70,9 +79,16 @@ class _Running:
         programs = self._programs
         return convert(self._written[programs.actions :], programs.hidden, programs.real)
 
+    def set_memory(self, memory: Array) -> None:
+        self._written[self._programs.actions :] = convert(memory, self._programs.hidden, real=True)
+        self._was_set = True
+
     def step(self, sensors: Array, running: Array) -> Array:
         programs = self._programs
         _step(convert(sensors, programs.sensors, real=True), running, self._steps, *self._state)
+        if self._was_set:  # A program counts on the nodes that it never writes being 0 already.
+            self._written[:, running] *= programs.written[:, running, None]
+            self._was_set = False
         self._steps += 1
         return convert(self._written[: programs.actions], programs.actions, programs.real)
 
@@ -97,7 +113,7 @@ def _step(
     for agent in running:
         for case in range(0, cases, _SPAN):
             lane, lanes = agent * cases + case, min(_SPAN, cases - case)
-            word, result, table = starts[agent] + COLUMNS, _SPAN, learned_starts[agent]
+            word, result, table, drawn = starts[agent] + COLUMNS, _SPAN, learned_starts[agent], 0
             while word < starts[agent + 1]:
                 at = np.uint64(word)
                 operation, constant = code[at], int(np.int64(code[at + np.uint64(3)]))
@@ -117,7 +133,9 @@ def _step(
                 elif operation == op.KEEP:
                     copy_lanes(written, constant * plane + lane, values, first, lanes)
                 else:
-                    key, size = draw(draw(draw(keys[agent], step), result), case), constant * COLUMNS
+                    # By its turn among the draws, so that knocking out another gate leaves its luck alone.
+                    key, size = draw(draw(draw(keys[agent], step), drawn), case), constant * COLUMNS
+                    drawn += 1
                     if operation == op.CHOOSE:
                         choose(reals, word, values, first, result, lanes, balls, key)
                     else:

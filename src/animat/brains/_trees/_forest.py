@@ -4,12 +4,23 @@ from typing import Literal
 
 import numpy as np
 
+from animat.brains._brain import Gate
 from animat.brains._genes import Genes, find_genes, whole_number
 from animat.brains._programs import Programs
 from animat.brains._programs import operations as op
 from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
 from animat.brains._programs.operations import as_constant
-from animat.brains._trees._growth import BODY, CODON, LEFT, NO_NODE, OPERATION, RIGHT, TreeBrain, grow
+from animat.brains._trees._growth import (
+    BODY,
+    CODON,
+    LEFT,
+    LOGIC_NAMES,
+    NO_NODE,
+    OPERATION,
+    RIGHT,
+    TreeBrain,
+    grow,
+)
 from animat.genomes import Genomes, signed
 from animat.kernels import Array, inline, jit
 
@@ -24,6 +35,11 @@ _OPERATIONS = np.array(
         *(_NOTHING, _LEFT, _RIGHT, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE),
         *(op.EQUAL, op.UNEQUAL, op.AT_MOST, _AT_LEAST, op.LESS),
     ]
+)
+_NAMES = (
+    *("zero", "left", "right", "add", "subtract", "multiply", "divide"),
+    *("equal", "unequal", "at most", "at least", "less"),
+    *LOGIC_NAMES,
 )
 _ROWS_PER_GENE = 5
 
@@ -40,6 +56,37 @@ class GPForest(TreeBrain):
         sizes = sensors, actions, self.hidden
         return Programs.of(*_translate(*genes, *sizes), sizes)
 
+    def list_gates(self, genome: Genomes, sensors: int, actions: int) -> list[Gate]:
+        """A gate is a node of a tree. Its inputs are its own leaves, and its output is its tree's."""
+        genes = self.genes(genome, sensors, actions).sites
+        roots, branches = [NO_NODE] * (actions + self.hidden), np.empty((len(genes), 2), np.int64)
+        trees = [_tree_of(genes, gene, len(roots)) for gene in range(len(genes))]
+        for gene, tree in enumerate(trees):
+            roots[tree] = grow(genes, gene, roots[tree], branches)
+        gates = []
+        for gene, tree in enumerate(trees):
+            bare = (side for side in (LEFT, RIGHT) if branches[gene, side] == NO_NODE)
+            leaves = {_leaf(genes, gene, side, sensors, actions, self.hidden) for side in bare} - {NO_NODE}
+            gates.append(
+                Gate(_NAMES[genes[gene, OPERATION] % len(_NAMES)], tuple(sorted(leaves)), (sensors + tree,))
+            )
+        return gates
+
+
+@jit
+def _tree_of(genes: Array, gene: int, trees: int) -> int:
+    return whole_number(genes, gene, _TREE, 2) % trees
+
+
+@jit
+def _leaf(genes: Array, gene: int, side: int, sensors: int, actions: int, hidden: int) -> int:
+    """The node that a branch reads by default, or `NO_NODE` if its default is a constant."""
+    default = _DEFAULTS + side * _DEFAULT_SITES
+    if not (genes[gene, default] % 2 and sensors + hidden):
+        return NO_NODE
+    node = whole_number(genes, gene, default + 1, 2) % (sensors + hidden)
+    return node + actions * (node >= sensors)
+
 
 @jit
 def _translate(genes: Array, starts: Array, sensors: int, actions: int, hidden: int) -> tuple[Array, Array]:
@@ -50,19 +97,19 @@ def _translate(genes: Array, starts: Array, sensors: int, actions: int, hidden: 
     for genome in range(len(starts) - 1):
         roots[:] = NO_NODE
         for gene in range(starts[genome], starts[genome + 1]):
-            tree = whole_number(genes, gene, _TREE, 2) % len(roots)
+            tree = _tree_of(genes, gene, len(roots))
             roots[tree] = grow(genes, gene, roots[tree], branches)
         # A node's branches are later genes, so going backwards meets them first.
         for gene in range(starts[genome + 1] - 1, starts[genome] - 1, -1):
             for side in range(2):
-                default = _DEFAULTS + side * _DEFAULT_SITES
                 if branches[gene, side] != NO_NODE:
                     operands[side] = values[branches[gene, side]]
-                elif genes[gene, default] % 2 and sensors + hidden:
-                    node = whole_number(genes, gene, default + 1, 2) % (sensors + hidden)
-                    operands[side] = 1 + node + actions * (node >= sensors)
+                    continue
+                node = _leaf(genes, gene, side, sensors, actions, hidden)
+                if node != NO_NODE:
+                    operands[side] = 1 + node
                 else:
-                    constant = as_constant(signed(genes[gene, default + 1]))
+                    constant = as_constant(signed(genes[gene, _DEFAULTS + side * _DEFAULT_SITES + 1]))
                     operands[side] = emit(draft, op.CONSTANT, ZERO, ZERO, constant)
             values[gene] = _emit_node(draft, genes[gene, OPERATION], operands[LEFT], operands[RIGHT])
         for tree, root in enumerate(roots):

@@ -20,6 +20,11 @@ OPERATION, _PLACE, BODY = 2, 3, 5
 LEFT, RIGHT = 0, 1
 NO_NODE = -1
 
+LOGIC_NAMES = (
+    *("false", "nor", "R and not L", "not L", "L and not R", "not R", "xor", "nand"),
+    *("and", "xnor", "R is on", "R or not L", "L is on", "L or not R", "or", "true"),
+)
+
 _LAST_PLACE = 256**2 - 1
 
 

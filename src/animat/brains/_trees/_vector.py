@@ -4,12 +4,23 @@ from typing import Literal
 
 import numpy as np
 
+from animat.brains._brain import Gate
 from animat.brains._genes import Genes, find_genes, whole_number
 from animat.brains._programs import Programs
 from animat.brains._programs import operations as op
 from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
 from animat.brains._programs.operations import as_constant
-from animat.brains._trees._growth import BODY, CODON, LEFT, NO_NODE, OPERATION, RIGHT, TreeBrain, grow
+from animat.brains._trees._growth import (
+    BODY,
+    CODON,
+    LEFT,
+    LOGIC_NAMES,
+    NO_NODE,
+    OPERATION,
+    RIGHT,
+    TreeBrain,
+    grow,
+)
 from animat.genomes import Genomes, signed
 from animat.kernels import Array, inline, jit
 
@@ -25,6 +36,21 @@ _OPERATIONS = np.array(
     ]
 )
 _COUNT = len(_OPERATIONS)
+_WHOLE_NAMES = (
+    "add",
+    "subtract",
+    "multiply",
+    "divide",
+    "sin",
+    "cos",
+    "tanh",
+    "min",
+    "max",
+    "mean",
+    "abs",
+    "negate",
+)
+_NAMES = *_WHOLE_NAMES, *(f"point {name}" for name in (*_WHOLE_NAMES, *LOGIC_NAMES))
 
 
 class GPVector(TreeBrain):
@@ -44,6 +70,24 @@ class GPVector(TreeBrain):
     def build(self, genes: Genes, sensors: int, actions: int) -> Programs:
         code = _translate(*genes, sensors, actions + self.hidden, self.extremes == "reduce")
         return Programs.of(*code, (sensors, actions, self.hidden))
+
+    def list_gates(self, genome: Genomes, sensors: int, actions: int) -> list[Gate]:
+        """A gate is a node of the tree. Its inputs and outputs are the elements that it takes and changes."""
+        genes, everything = (
+            self.genes(genome, sensors, actions).sites,
+            tuple(range(sensors + actions + self.hidden)),
+        )
+        gates = []
+        for gene in range(len(genes)):
+            number, (i, j) = genes[gene, OPERATION] % len(_NAMES), _points(genes, gene, len(everything))
+            nodes = (tuple(sorted({i, j})), (i,)) if number >= _COUNT else (everything, everything)
+            gates.append(Gate(_NAMES[number], *nodes))
+        return gates
+
+
+@jit
+def _points(genes: Array, gene: int, size: int) -> tuple[int, int]:
+    return whole_number(genes, gene, _POINTS, 2) % size, whole_number(genes, gene, _POINTS + 2, 2) % size
 
 
 @jit
@@ -78,7 +122,7 @@ def _translate(genes: Array, starts: Array, sensors: int, written: int, reduce: 
 @inline
 def _emit_node(draft: Array, genes: Array, gene: int, operands: Array, reduce: bool, values: Array) -> None:
     size, number = operands.shape[1], genes[gene, OPERATION] % (2 * _COUNT + 16)
-    i, j = whole_number(genes, gene, _POINTS, 2) % size, whole_number(genes, gene, _POINTS + 2, 2) % size
+    i, j = _points(genes, gene, size)
     operation, point = _OPERATIONS[number % _COUNT], number >= _COUNT
     reduced = reduce and operation in (op.MINIMUM, op.MAXIMUM)
     extreme = operands[LEFT, 0]
