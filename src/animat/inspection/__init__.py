@@ -1,1 +1,26 @@
-"""Seeing inside one agent."""
+"""Seeing inside one agent. Each analysis gives a Polars table; `animat.report.show` draws them.
+
+All take the agent and a task, by default its own. Those that run it take `cases` and `seed` as `evaluate`
+does. Nodes are named `S0`, `A0`, `H0` and so on: sensors, actions and hidden nodes.
+"""
+
+from animat.inspection._flow import PERIODS, information_flow
+from animat.inspection._knockouts import gate_knockouts, node_knockouts
+from animat.inspection._knowledge import fragmentation, fragmentation_matrix, node_concept_matrix
+from animat.inspection._structure import Nodes, gates, nodes, wiring
+from animat.inspection._transitions import state_transitions
+
+__all__ = [
+    "PERIODS",
+    "Nodes",
+    "fragmentation",
+    "fragmentation_matrix",
+    "gate_knockouts",
+    "gates",
+    "information_flow",
+    "node_concept_matrix",
+    "node_knockouts",
+    "nodes",
+    "state_transitions",
+    "wiring",
+]
