@@ -82,6 +82,7 @@ def test_real_memory_is_cut_as_for_r_and_only_living_steps_count(brain, task):
     agent = founder(brain, task)
     outcome = animat.evaluate(agent, seed=3)
     trace, alive = outcome.trace, outcome.trace.alive
+    assert alive.all() != isinstance(task, own.Corridor)
     memory, sensors = (
         np.array(reference.bits(values[alive], brain.binarize)) for values in (trace.memory, trace.sensors)
     )

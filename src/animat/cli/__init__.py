@@ -9,6 +9,7 @@ import typer
 
 import animat
 from animat import studies as bundled
+from animat.cli._show import show
 from animat.errors import AnimatError
 
 app = typer.Typer(
@@ -96,6 +97,9 @@ def report(
     results = animat.load(folder)
     page = animat.report.write(results, baseline=baseline)
     print(f"Report: {page}\nFigures: {page.parent / 'figures'}")
+
+
+app.command()(show)
 
 
 @app.command()

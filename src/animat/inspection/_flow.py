@@ -13,6 +13,7 @@ from animat.problems import Agent
 from animat.tasks import Task
 
 PERIODS = "whole life", "first quarter", "last quarter"
+FLOW_THRESHOLD = 1.0
 
 _COLUMNS = {
     **dict.fromkeys(("period", "source", "target", "role"), pl.String),
@@ -25,7 +26,7 @@ def information_flow(
     agent: Agent,
     task: Task | None = None,
     *,
-    threshold: float = 1.0,
+    threshold: float = FLOW_THRESHOLD,
     largest_subset: int | None = None,
     cases: ArrayLike | None = None,
     seed: int = 0,

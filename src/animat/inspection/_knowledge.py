@@ -13,6 +13,8 @@ from animat.measures.subsets import NOTHING, Predictions, subset_bound, subsets_
 from animat.problems import Agent, evaluate
 from animat.tasks import Task
 
+FRAGMENTATION_THRESHOLD = 0.9
+
 
 def node_concept_matrix(
     agent: Agent, task: Task | None = None, *, cases: ArrayLike | None = None, seed: int = 0
@@ -71,7 +73,7 @@ def fragmentation(
     agent: Agent,
     task: Task | None = None,
     *,
-    threshold: float = 0.9,
+    threshold: float = FRAGMENTATION_THRESHOLD,
     of: Literal["memory", "entropy"] = "memory",
     largest_subset: int | None = None,
     cases: ArrayLike | None = None,

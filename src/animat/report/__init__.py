@@ -1,5 +1,8 @@
-"""The report: one self-contained page, and its figures as files."""
+"""The report of a study and the portrait of one agent: each a self-contained page, with its figures."""
 
+from animat.report._animation import Animation
 from animat.report._page import write
+from animat.report._picture import Picture
+from animat.report._portrait import Portrait, show
 
-__all__ = ["write"]
+__all__ = ["Animation", "Picture", "Portrait", "show", "write"]
