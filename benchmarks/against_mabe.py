@@ -11,6 +11,7 @@ POPULATION, STEPS = 100, 32
 OFFSPRING_IN_OUR_COMMAND = 1_000_000
 FITNESS = "POW[1.1,MULT[64,SUBTRACT[DM_AVE[correct],DM_AVE[incorrect]]]]"
 FITNESS_WITH_R = f"MULT[{FITNESS},SUM[1,DIVIDE[DM_AVE[R],3]]]"
+FITNESS_WITH_BOTH = f"MULT[{FITNESS_WITH_R},SUM[1,DIVIDE[MIN[DM_AVE[Sc],18],18]]]"
 
 
 class Row(NamedTuple):
@@ -25,10 +26,13 @@ def gates(ours: str, theirs: str) -> Row:
     return Row(f'brain.gates = "{ours}"', allowed)
 
 
-WITH_R = "deterministic-r"
+WITH_R, WITH_SMEAREDNESS = "deterministic-r", "deterministic-r-sc"
 ROWS = {
     "deterministic": Row("", {}),
     WITH_R: Row('objective.augment = "R"', {"OPTIMIZER_ROULETTE-optimizeValue": FITNESS_WITH_R}),
+    WITH_SMEAREDNESS: Row(
+        'objective.augment = ["R", "Sc"]', {"OPTIMIZER_ROULETTE-optimizeValue": FITNESS_WITH_BOTH}
+    ),
     "probabilistic": gates("probabilistic", "PROBABILISTIC"),
     "gp": gates("gp", "GENETICPROGRAMING"),
     "ann": gates("ann", "ANN"),
@@ -78,6 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mabe", type=Path, help="a lean MABE program")
     parser.add_argument("--mabe-r", type=Path, help="one that also gives each organism a column R")
+    parser.add_argument("--mabe-sc", type=Path, help="one that gives the columns R and Sc")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--generations", type=int, default=500)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
@@ -87,7 +92,10 @@ def main() -> None:
     print(f"CPU microseconds per offspring: mean ± standard error over {options.seeds} seeds.")
     print_header("Brain", "Lean MABE", "animat", "Ratio")
     for name in options.rows:
-        row, program = ROWS[name], options.mabe_r if name == WITH_R else options.mabe
+        row, program = (
+            ROWS[name],
+            {WITH_R: options.mabe_r, WITH_SMEAREDNESS: options.mabe_sc}.get(name, options.mabe),
+        )
         compile_kernels(row.ours)
         ours, theirs = [], []
         # In turns, so that a change in the machine's pace falls on both.

@@ -1,4 +1,4 @@
-"""The cost of each brain and task, of R, of subsets and of users' code. docs/speed.md has the method."""
+"""The cost of each brain, task and search, of R, of subsets and of users' code. docs/speed.md has the method."""
 
 import argparse
 import time
@@ -30,16 +30,39 @@ TASKS = {
     "number comparison": {"task": tasks.NumberComparison()},
     "n-back": {"task": tasks.NBack()},
 }
+SEARCHES = {
+    **{name: {"selection": name} for name in ("roulette", "tournament", "rank", "lexicase")},
+    "roulette with crossover and an elite": {"crossover": 0.6, "elites": 1},
+    **{f"MAP-Elites in batches of {size}": {"kind": "map-elites", "batch": size} for size in (10, 100)},
+}
 
 
-def microseconds(generations: int, **settings: object) -> float:
-    """Per offspring, over whole runs."""
-    setup = Setup(search={"generations": generations, "population": POPULATION}, **settings)
+def microseconds(
+    generations: int,
+    search: dict | None = None,
+    runs_at_once: int = RUNS_AT_ONCE,
+    seeds: tuple = SEEDS,
+    **settings: object,
+) -> float:
+    """Per offspring, over whole runs that have as many as this many generations of the GA."""
+    search = search or {}
+    setup = Setup(
+        search={**search, "generations": generations * POPULATION // search.get("batch", POPULATION)},
+        **settings,
+    )
     load_kernels(setup)
     started = time.process_time()
-    for first in range(0, len(SEEDS), RUNS_AT_ONCE):
-        advance(setup, SEEDS[first : first + RUNS_AT_ONCE], [], np.inf)
-    return 1e6 * (time.process_time() - started) / (len(SEEDS) * POPULATION * (generations + 1))
+    for first in range(0, len(seeds), runs_at_once):
+        advance(setup, seeds[first : first + runs_at_once], [], np.inf)
+    return 1e6 * (time.process_time() - started) / (len(seeds) * POPULATION * (generations + 1))
+
+
+def searches(generations: int) -> None:
+    print_header("Search", "10 replicates (µs per offspring)", "A lone replicate")
+    for name, search in SEARCHES.items():
+        together = min(len(SEEDS), RUNS_AT_ONCE * POPULATION // search.get("batch", POPULATION))
+        costs = microseconds(generations, search, together), microseconds(generations, search, 1, SEEDS[:3])
+        print_row(name, *(f"{cost:.1f}" for cost in costs))
 
 
 def with_and_without_r(title: str, rows: dict[str, dict], generations: int) -> None:
@@ -75,9 +98,8 @@ def subsets() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--generations", type=int, default=500)
-    parser.add_argument(
-        "--tables", nargs="+", choices=["brains", "tasks", "subsets"], default=["brains", "tasks", "subsets"]
-    )
+    tables = ["brains", "tasks", "searches", "subsets"]
+    parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
     options = parser.parse_args()
     if "brains" in options.tables:
         with_and_without_r(
@@ -85,6 +107,8 @@ def main() -> None:
         )
     if "tasks" in options.tables:
         with_and_without_r("Task", TASKS, options.generations)
+    if "searches" in options.tables:
+        searches(options.generations)
     if "subsets" in options.tables:
         subsets()
 

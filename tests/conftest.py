@@ -21,16 +21,18 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session")
-def mabe():
+def shared_data():
+    if not SHARED_DATA.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"The reference data is not at {SHARED_DATA}")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def mabe(shared_data):
     """Reads one file of MABE's outputs."""
-
-    def read(name):
-        path = SHARED_DATA / "mabe" / f"{name}.jsonl"
-        if not path.exists():
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"MABE's outputs are not at {path}")
-        return [json.loads(line) for line in path.read_text().splitlines()]
-
-    return read
+    return lambda name: list(
+        map(json.loads, (shared_data / "mabe" / f"{name}.jsonl").read_text().splitlines())
+    )
 
 
 @pytest.fixture(scope="session")

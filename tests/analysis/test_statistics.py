@@ -14,7 +14,10 @@ def results_of(**scores):
     runs = pl.DataFrame(
         [{"condition": name, "score": float(x)} for name, values in scores.items() for x in values]
     )
-    return SimpleNamespace(runs=runs, plan=SimpleNamespace(axes=[], conditions=list(scores)))
+    return SimpleNamespace(
+        runs=runs,
+        plan=SimpleNamespace(report=SimpleNamespace(baseline=None), axes=[], conditions=list(scores)),
+    )
 
 
 def compared(**scores):

@@ -36,7 +36,13 @@ def test_a_dry_run_shows_the_plan_and_writes_nothing(tmp_path):
     ).stdout
     assert all(
         text in shown
-        for text in ("task.steps = 34", "task.gap", "8 runs, 4,800 evaluations", "Time: about", "Disk: about")
+        for text in (
+            "task.steps = 34",
+            "task.gap",
+            "12 runs, 7,200 evaluations",
+            "Time: about",
+            "Disk: about",
+        )
     )
     assert not list(tmp_path.iterdir())
 

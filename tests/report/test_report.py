@@ -10,7 +10,10 @@ from helpers import run
 import animat
 from animat.experiments import _folder, _writer
 
-TINY = {"search": {"generations": 3, "population": 4}}
+TINY = {
+    "search": {"generations": 3, "population": 4},
+    "report": {"sections": ["lineage", "final"], "lineage": "score"},
+}
 
 
 def page_of(results, **options):
@@ -26,7 +29,14 @@ def test_the_page_holds_its_figures_and_its_numbers(study):
     page = page_of(study)
     assert dict(matplotlib.rcParams) == settings
     names = re.findall(r'href="figures/([\w-]+)\.svg"', page)
-    assert {"lineage-score", "lineage-R", "final-score", "difference-score"} < set(names)
+    assert {
+        "lineage-score",
+        "lineage-R",
+        "final-score",
+        "difference-score",
+        "sweep-cpu-seconds-by-task-gap",
+        "steps-count",
+    } < set(names)
     embedded = [
         base64.b64decode(data) for data in re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', page)
     ]
@@ -58,7 +68,7 @@ def test_it_says_when_replicates_are_too_few(tmp_path, replicates):
 
 def test_a_clear_difference_is_stated(tmp_path):
     conditions = {"evolved": {"search.generations": 150}, "control": {"search.generations": 0}}
-    page = page_of(run(tmp_path, replicates=8, conditions=conditions))
+    page = page_of(run(tmp_path, replicates=8, conditions=conditions, report={"sections": "final"}))
     assert "“evolved” ends with a higher score than “control”" in page
 
 
@@ -86,3 +96,47 @@ def test_unfinished_runs_are_named_as_left_out(tmp_path):
         page = page_of(tmp_path)
     assert "2 of the 4 planned runs are not" in page
     assert "Too few replicates are finished to compare" in page
+
+
+def test_the_file_chooses_what_is_drawn_and_may_change_its_mind(tmp_path):
+    settings = {
+        "replicates": 2,
+        "search": {"generations": 5},
+        "record": {"measures": "caught"},
+        "conditions": {"a": {"brain.gates": ["deterministic", "gp"]}, "b": {"search.kind": "map-elites"}},
+    }
+    before = run(tmp_path, **settings).runs
+    wishes = {
+        "sections": ["archive", "Structure", "final", "lineage"],
+        "final": "sc",
+        "lineage": "caught",
+        "baseline": "b",
+    }
+    results = run(tmp_path, report=wishes, **settings)
+    assert results.runs.equals(before)
+    page = page_of(results)
+    assert re.findall(r'href="figures/([\w-]+)\.svg"', page) == [
+        *("lineage-caught", "final-Sc", "difference-Sc", "archive-b"),
+        *("structure-gates", "structure-kinds", "structure-one-cycles", "structure-two-cycles"),
+    ]
+    assert "Compared with “b”" in page
+    assert "Evaluations" in svg_text(tmp_path / "figures" / "lineage-caught.svg")
+    assert all(word in svg_text(tmp_path / "figures" / "archive-b.svg") for word in ("R (bits)", "Sc (bits)"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"report": {"final": "scor"}}, 'report.final: "scor" is not known. Did you mean "score"'),
+        ({"report.lineage": "phi_atomic"}, 'report.lineage: "phi_atomic" is not known'),
+        ({"report": {"baseline": "none"}}, 'report.baseline: "none" is not known. Choose from: default'),
+        ({"report": {"sections": "rose"}}, 'report.sections: "rose" is not known'),
+        (
+            {"conditions": {"a": {"report.final": "R"}}},
+            r"conditions.a.report.final: .*Move this to \[report\]",
+        ),
+    ],
+)
+def test_a_wish_that_cannot_be_met_is_refused_before_anything_runs(settings, message):
+    with pytest.raises(animat.AnimatError, match=message):
+        animat.Experiment(**settings)

@@ -15,7 +15,6 @@ from animat.kernels import Array
 
 SECTORS = 16
 
-_ROWS_AT_ONCE = 2_000_000
 _SHUFFLES = 1_999
 _TESTED = {"size": pl.col("size").round_sig_figs(2), "angle": pl.col("angle").round() % 360}
 
@@ -82,8 +81,6 @@ def _labels(results: Results) -> pl.DataFrame:
 
 def _steps(results: Results) -> Iterator[pl.DataFrame]:
     """A few runs at a time, as all their lines may not fit in memory."""
-    runs = results.runs.filter(_labels(results)["births"])
-    groups = runs.group_by(pl.col("generations").cum_sum() // _ROWS_AT_ONCE, maintain_order=True).agg("seed")
     # At the start of a stage the task changes too.
     starts = pl.LazyFrame(
         [
@@ -96,11 +93,10 @@ def _steps(results: Results) -> Iterator[pl.DataFrame]:
         orient="row",
     )
     score, r = pl.col("score_change"), pl.col("R_change")
-    for seeds in groups["seed"].to_list() or [[]]:
+    wanted = "seed", "generation", "id", "parent", "score", "R"
+    for piece in results.pieces("lineage", _labels(results).filter("births")["seed"].to_list(), wanted):
         yield (
-            results.scan("lineage", seeds)
-            .select("seed", "generation", "id", "parent", "score", "R")
-            .sort("seed", "generation")
+            piece.lazy()
             .with_columns(score_change=pl.col("score").diff(), R_change=pl.col("R").diff())
             .filter(
                 pl.col("parent") == pl.col("id").shift(), pl.col("id").diff() > 0, pl.col("generation") > 0

@@ -1,14 +1,14 @@
 """The command line. Each command imports what it needs, so that help and errors come at once."""
 
-import json
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 import animat
 from animat import studies as bundled
+from animat.cli._exchange import export, import_mabe, measure
 from animat.cli._show import show
 from animat.errors import AnimatError
 
@@ -89,7 +89,7 @@ def report(
     baseline: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="The condition to compare with. [default: control, or else the first]"
+            metavar="NAME", help="The condition to compare with. [default: the file's, control, or the first]"
         ),
     ] = None,
 ) -> None:
@@ -99,36 +99,8 @@ def report(
     print(f"Report: {page}\nFigures: {page.parent / 'figures'}")
 
 
-app.command()(show)
-
-
-@app.command()
-def measure(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A table with a row for each sample.")],
-    world: Annotated[
-        str, typer.Option(metavar="A,B", help="Columns of the world's state, by name or pattern.")
-    ],
-    memory: Annotated[str, typer.Option(metavar="C,D", help='Columns of memory, such as "h*".')],
-    sensors: Annotated[
-        str, typer.Option(metavar="E,F", help="Columns of what is sensed.", show_default=False)
-    ] = "",
-    binarize: Annotated[
-        Literal["median", "sign"] | None,
-        typer.Option(case_sensitive=False, help="How to cut columns with fractional values into bits."),
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-) -> None:
-    """Measure R, its floor and smearedness in a table of recorded states."""
-    found = animat.interop.measure_file(file, world, memory, sensors, binarize=binarize)
-    if as_json:
-        print(json.dumps(found._asdict()))
-        return
-    for name, value in found._asdict().items():
-        print(f"{name:<8} {value:,}" if name == "samples" else f"{name:<8} {value:.4f} bits")
-    if found.R_floor > found.R / 2:
-        print(
-            "Chance alone accounts for most of this R. Record more samples, or measure fewer memory columns."
-        )
+for _command in (show, measure, import_mabe, export):
+    app.command()(_command)
 
 
 @app.command()

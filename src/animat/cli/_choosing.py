@@ -24,6 +24,16 @@ class Chosen(NamedTuple):
     stem: Path
 
 
+class Run(NamedTuple):
+    """One run, with words that say which it is, and a name for files about it."""
+
+    results: Results
+    cell: Cell
+    replicate: int
+    title: str
+    name: str
+
+
 def choose_agent(
     source: Path,
     condition: str | None = None,
@@ -43,10 +53,12 @@ def choose_agent(
         saved = read_agent(source)
         _load_code({"brain": saved.brain, "task": saved.task}, code or ())
         return Chosen(Agent.load(source), source.name, source.with_suffix(""))
-    results = load(source)
-    cell, replicate, rivals = _top_run(results, _cells(results, condition, where or ()), replicate, best)
-    _load_code(cell.settings, code or ())
-    agent = results.agent(cell.condition, replicate, where=cell.point, generation=generation, best=best)
+    run = choose_run(source, condition, replicate, where, best)
+    cell = run.cell
+    _load_code({"brain": cell.settings["brain"], "task": cell.task_settings(generation)}, code or ())
+    agent = run.results.agent(
+        cell.condition, run.replicate, where=cell.point, generation=generation, best=best
+    )
     which = (
         "best agent"
         if best
@@ -54,13 +66,23 @@ def choose_agent(
         if generation is None
         else f"ancestor in generation {generation}"
     )
-    title = f"The {which} of {cell.label}, replicate {replicate}" + f" (the top of {rivals:,} runs)" * (
-        rivals > 1
-    )
-    words = [cell.condition, *map(as_text, cell.point.values())]
-    name = re.sub(r"[^\w.]+", "-", "-".join(words))[:80].strip("-")
     suffix = "-best" if best else "" if generation is None else f"-generation-{generation}"
-    return Chosen(agent, title, source / f"agent-{name}-{replicate}{suffix}")
+    return Chosen(agent, f"The {which} of {run.title}", source / f"agent-{run.name}{suffix}")
+
+
+def choose_run(
+    source: Path,
+    condition: str | None,
+    replicate: int | None,
+    where: Sequence[str] | None,
+    best: bool = False,
+) -> Run:
+    results = load(source)
+    cell, replicate, rivals = _top_run(results, _cells(results, condition, where or ()), replicate, best)
+    title = f"{cell.label}, replicate {replicate}" + f" (the top of {rivals:,} runs)" * (rivals > 1)
+    words = [cell.condition, *map(as_text, cell.point.values())]
+    name = re.sub(r"[^\w.]+", "-", "-".join(words))[:80].strip("-.")
+    return Run(results, cell, replicate, title, f"{name or 'run'}-{replicate}")
 
 
 def _cells(results: Results, condition: str | None, where: Sequence[str]) -> list[Cell]:

@@ -2,6 +2,7 @@
 
 from animat.evolution._ask_tell import AskTell
 from animat.evolution._record import Record
+from animat.evolution._rows import agents_block, genome_block, population_block
 from animat.evolution._setup import FAMILIES, MAX_RUNS, STAGED, Setup, Stage, own_parts
 from animat.evolution._state import NOT_STARTED, UNSOLVED, State
 from animat.evolution._testing import TEST_FIGURES, score_tests
@@ -21,8 +22,11 @@ __all__ = [
     "Stage",
     "State",
     "advance",
+    "agents_block",
+    "genome_block",
     "load_kernels",
     "own_parts",
+    "population_block",
     "score_tests",
     "serve",
 ]

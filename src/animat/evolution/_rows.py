@@ -96,7 +96,7 @@ class Rows:
             {
                 **{name: np.array([value]) for name, value in figures.items()},
                 **self._measure(state.seed, stage, np.array([final_id]), Genomes.of([final])),
-                "agents": _stored(nest_ragged("genomes", Genomes.of([final, state.best]))),
+                **agents_block(final, state.best),
             }
         )
 
@@ -112,6 +112,11 @@ class Rows:
         found = evaluate(genomes, *training.afresh(self._seeds.index(seed), ids))
         del found["network"], found["case_scores"]
         return found | describe(self._setup.brain, self._setup.task, genomes)
+
+
+def agents_block(final: Array, best: Array) -> Record:
+    """The genomes in a row of `runs`."""
+    return {"agents": _stored(nest_ragged("genomes", Genomes.of([final, best])))}
 
 
 def genome_block(spans: Record, genomes: Genomes) -> Record:

@@ -4,6 +4,7 @@ from animat.experiments._cell import Cell, describe_point
 from animat.experiments._estimate import Estimate, estimate
 from animat.experiments._experiment import Experiment
 from animat.experiments._folder import explaining_errors
+from animat.experiments._importing import ForeignRun, Measured, write_imported
 from animat.experiments._plan import Plan
 from animat.experiments._progress import duration
 from animat.experiments._reference import columns_reference, settings_reference
@@ -14,6 +15,8 @@ __all__ = [
     "Cell",
     "Estimate",
     "Experiment",
+    "ForeignRun",
+    "Measured",
     "Plan",
     "Results",
     "columns_reference",
@@ -24,4 +27,5 @@ __all__ = [
     "load",
     "run",
     "settings_reference",
+    "write_imported",
 ]

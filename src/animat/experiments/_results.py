@@ -1,7 +1,7 @@
 """The results of an experiment, read from its folder when they are asked for."""
 
 import functools
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,6 +25,8 @@ from animat.tasks import Task
 
 _STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT, "mate": NO_PARENT}
 _ONLY_STORED = "planned", "closing", "agents", "point"
+
+_ROWS_AT_ONCE = 500_000
 
 Table = Literal["runs", "lineage", "generations", "snapshots"]
 
@@ -120,6 +122,18 @@ class Results:
         """
         return self._scan(table, seeds).drop("_order")
 
+    def pieces(
+        self, table: Table, seeds: Collection[int] | None = None, columns: Sequence[str] = ()
+    ) -> Iterator[pl.DataFrame]:
+        """A table in order, a few whole runs at a time. It can be narrowed to some runs and columns."""
+        runs = self.runs if seeds is None else self.runs.filter(pl.col("seed").is_in(seeds))
+        groups = runs.group_by(pl.col("generations").cum_sum() // _ROWS_AT_ONCE, maintain_order=True).agg(
+            "seed"
+        )
+        blank = self.scan(table).select(columns or pl.all()).clear().collect()
+        for own in groups["seed"].to_list() or [[]]:
+            yield pl.concat([blank, self._read(table, own, columns)], how="diagonal")
+
     def task(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Task:
         """The task that a condition evolved on, in its last stage. The arguments are as in `agent`."""
         return tasks.FAMILY.restore(self.cell(condition, where=where).task_settings())
@@ -211,10 +225,17 @@ class Results:
             raise FolderError(f"{self.path}: it has changed since it was loaded. Load it again.")
         return held
 
-    def _read(self, table: str) -> pl.DataFrame:
+    def _read(
+        self, table: str, seeds: Collection[int] | None = None, columns: Sequence[str] = ()
+    ) -> pl.DataFrame:
         order = ["_order"] if table == "runs" else ["_order", "generation"]
         with explaining_errors(self.path):
-            return self._scan(table).sort(order, maintain_order=True).drop("_order").collect()
+            return (
+                self._scan(table, seeds)
+                .sort(order, maintain_order=True)
+                .select(columns or pl.exclude("_order"))
+                .collect()
+            )
 
     def _scan(self, table: str, seeds: Collection[int] | None = None) -> pl.LazyFrame:
         if table not in COLUMNS:

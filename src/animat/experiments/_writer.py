@@ -1,11 +1,8 @@
 """Taking a results folder for a plan, and adding to it so that a kill loses only the segments under way."""
 
 import json
-import platform
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import NamedTuple
 
 import polars as pl
@@ -15,14 +12,12 @@ from animat.errors import FolderError
 from animat.evolution import NOT_STARTED, Segment
 from animat.experiments._atomic import DRAFT, Drafts
 from animat.experiments._batch import Batch
-from animat.experiments._cell import Cell
 from animat.experiments._checkpoints import GROWING_TABLES, Checkpoints
-from animat.experiments._folder import FORMAT_VERSION, MANIFEST, TESTS, Folder, explaining_errors
+from animat.experiments._folder import MANIFEST, TESTS, Folder, explaining_errors
+from animat.experiments._manifest import write_manifest
 from animat.experiments._parquet import as_frame
 from animat.experiments._parts import Parts
 from animat.experiments._plan import Plan
-from animat.kernels import cpu_name
-from animat.tasks import Gymnasium
 
 _LOCK = ".lock"
 
@@ -43,7 +38,7 @@ def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
     with explaining_errors(folder.path):
         if not _holds_results(folder):
             return Done({}, {})
-        if origin := folder.manifest().get("imported_from"):
+        if origin := folder.manifest()["imported_from"]:
             raise FolderError(
                 f"{folder.path} was imported from {origin}, and cannot be extended. Choose another folder "
                 "with --out; search.start_from can name this one."
@@ -107,7 +102,7 @@ class Writer:
             self._checkpoints.remove_stale(self.done.finished)
             if self.done.changed:
                 (folder.path / TESTS).unlink(missing_ok=True)
-            self._drafts.write_text(folder.path / MANIFEST, _manifest(folder, plan, self.done))
+            write_manifest(folder, plan, self.done.changed, len(self.done.finished))
 
     def states(self, batch: Batch) -> list[bytes]:
         """The states that a batch goes on from: its checkpoint, or those of the runs that it extends."""
@@ -173,35 +168,3 @@ def _holds_results(folder: Folder) -> bool:
 
 def _generations(runs: pl.DataFrame) -> dict[int, int]:
     return dict(runs.select("seed", "generations").iter_rows())
-
-
-def _manifest(folder: Folder, plan: Plan, done: Done) -> str:
-    before = (
-        folder.manifest()
-        if _holds_results(folder)
-        else {"environments": [], "accepted_changes": [], "cells": []}
-    )
-    environments, accepted = before["environments"], before["accepted_changes"]
-    libraries = {name: version(name) for name in ("animat", "numpy", "numba")}
-    environment = {"cpu": cpu_name(), "python": platform.python_version(), **libraries}
-    if any(isinstance(phase.task, Gymnasium) for cell in plan.cells for phase in cell.built.setup.phases):
-        environment["gymnasium"] = version("gymnasium")
-    if environment not in environments:
-        environments.append(environment)
-    if done.changed:
-        when = datetime.now(UTC).isoformat(timespec="seconds")
-        accepted.append({"time": when, "changed": done.changed, "runs_finished": len(done.finished)})
-    # Code that keeps a file's contents does not open it again, yet the file still counts.
-    code = {cell.identity: cell.code for cell in map(Cell.from_stored, before["cells"])}
-    cells = [cell.to_stored() | {"code": code.get(cell.identity, {}) | cell.code} for cell in plan.cells]
-    history = {"environments": environments, "accepted_changes": accepted}
-    return json.dumps(
-        {
-            "format": FORMAT_VERSION,
-            "name": plan.name,
-            "report": plan.report.model_dump(mode="json"),
-            **history,
-            "cells": cells,
-        },
-        indent=1,
-    )

@@ -103,6 +103,24 @@ def sum_by_agent(counts: Array, starts: Array, values: Array) -> Array:
 
 
 @jit
+def marginal_sums(
+    keys: Array, weights: Array, key_starts: Array, masks: Array, values: Array, blank: Array
+) -> Array:
+    """`sum_by_agent` of several marginals, `[group, mask, agent]`. A group's first mask holds its others.
+
+    The others are taken from the first's marginal, which has fewer rows than the tally.
+    """
+    sums = np.empty((masks.shape[0], masks.shape[1], len(key_starts) - 1))
+    for group in range(masks.shape[0]):
+        wide, wide_counts, wide_starts = tally_marginal(keys, weights, key_starts, masks[group, 0], blank)
+        sums[group, 0] = sum_by_agent(wide_counts, wide_starts, values)
+        for part in range(1, masks.shape[1]):
+            _, counts, starts = tally_marginal(wide, wide_counts, wide_starts, masks[group, part], blank)
+            sums[group, part] = sum_by_agent(counts, starts, values)
+    return sums
+
+
+@jit
 def _fits_table(mask: Array) -> bool:
     return len(mask) == 1 and bool(mask[0] < 1 << _TABLE_BITS)
 

@@ -11,6 +11,7 @@ from animat.measures._counting import (
     WORD_BITS,
     Tally,
     blank_table,
+    marginal_sums,
     n_log_n,
     sum_by_agent,
     tally_marginal,
@@ -86,11 +87,9 @@ class States:
     @functools.cached_property
     def node_concept_matrix(self) -> Array:
         """I(concept; node | sensors), `[agent, node, concept]`."""
-        nodes, concepts = self._layout.nodes, self._layout.concepts
-        matrix = np.empty((len(self._tally.starts) - 1, len(nodes), len(concepts)))
-        for node, concept in np.ndindex(matrix.shape[1:]):
-            matrix[:, node, concept] = self._information(concepts[concept], nodes[node])
-        return matrix
+        sums = marginal_sums(*self._tally, self._layout.atoms, self._n_log_n, blank_table())
+        gains = sums[:, 2:] - sums[:, 1:2]
+        return self._bits(gains[1:] - gains[0]).transpose(2, 0, 1)
 
     def node_smearedness(self) -> Array:
         """Sn: over nodes and pairs of concepts, the sum of the pair's smaller entry (eq. 1.3)."""
@@ -137,7 +136,10 @@ def _sum_of_pair_minima(matrices: Array) -> Array:
 
 @dataclass(frozen=True)
 class _Layout:
-    """Where each plane goes in a state, in bits, and the mask of each variable and group of variables."""
+    """Where each plane goes in a state, in bits, and the mask of each variable and group of variables.
+
+    `atoms` are the sensors with no node and then each; and with all the concepts, none and then each.
+    """
 
     offsets: Array
     everything: Array
@@ -148,6 +150,7 @@ class _Layout:
     nodes: Array
     relevant: Array
     irrelevant: Array
+    atoms: Array
 
 
 @functools.lru_cache(maxsize=16)
@@ -169,6 +172,12 @@ def _layout(sensors: Widths, world: Widths, memory: Widths, irrelevant: tuple[in
     np.bitwise_or.at(masks, (np.repeat(np.arange(len(widths)), widths), words), 1 << shifts)
     of_sensors, concepts, nodes = np.split(masks, [len(sensors), len(sensors) + len(world)])
     relevant, union = ~np.isin(np.arange(len(world)), irrelevant), np.bitwise_or.reduce
+    nothing = np.zeros_like(masks, shape=(1, masks.shape[1]))
+    atoms = (
+        np.vstack([nothing, nodes])[:, None]
+        | np.vstack([union(concepts), nothing, concepts])
+        | union(of_sensors)
+    )
     return _Layout(
         offsets=np.array(offsets, np.int64),
         everything=union(masks),
@@ -178,5 +187,6 @@ def _layout(sensors: Widths, world: Widths, memory: Widths, irrelevant: tuple[in
         concepts=concepts,
         nodes=nodes,
         relevant=relevant,
+        atoms=atoms,
         irrelevant=union(concepts[~relevant]),
     )

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from animat.kernels import Array
-from animat.report._picture import FAINT, NARROW, STRONG, WARM, WIDE, clipped, new_figure, spaced_ticks
+from animat.report._agent._picture import FAINT, STRONG, WARM, clipped, new_figure, spaced_ticks
+from animat.report._figures import ONE_COLUMN, TWO_COLUMNS
 
 FRAGMENTATION_SCALES = {
     "entropy": ("of_entropy", "Share of its\nentropy"),
@@ -30,7 +31,7 @@ def draw_node_concept_matrix(table: pl.DataFrame) -> Figure:
     slanted = len(names) * max(map(len, names)) > 36
     height = 0.4 + max(0.8, min(0.24 * len(nodes), 3.6)) + 0.035 * max(map(len, names)) * slanted
     note = "What each hidden node knows of each concept, beyond what the sensors show."
-    figure = new_figure(NARROW, height, "Nodes and concepts", note)
+    figure = new_figure(ONE_COLUMN, height, "Nodes and concepts", note)
     panel, top = figure.subplots(), max(bits.max(), _FAINTEST_SCALE)
     image = panel.imshow(bits, cmap="Blues", vmin=0, vmax=top, aspect="auto", interpolation="none")
     figure.colorbar(image, label="I(concept; node | sensors), bits" if len(nodes) > 6 else "Bits")
@@ -69,7 +70,7 @@ def draw_fragmentation(
         f"{len(hidden)} nodes{', and then all of them' * (largest < len(hidden))}."
     )
     heights = max(0.75, 0.26 * len(fewest)), min(0.12 * len(hidden) + 0.1, 1.6)
-    figure = new_figure(WIDE, sum(heights) + 0.6, "Fragmentation matrix", note)
+    figure = new_figure(TWO_COLUMNS, sum(heights) + 0.6, "Fragmentation matrix", note)
     upper, lower = figure.subplots(2, sharex=True, height_ratios=heights)
     sizes, counts = np.unique(members.sum(axis=0).astype(int), return_counts=True)
     widths = np.maximum(counts**0.6, 0.04 * (counts**0.6).sum())
@@ -117,7 +118,7 @@ def draw_knockouts(table: pl.DataFrame, labels: Sequence[str], parts: str, note:
         note += f" Of the {len(table)}, {len(effective)} have an effect."
         note += f" These {_MAX_BARS} change the score most." * (len(effective) > _MAX_BARS)
         table = effective.sort([-pl.col(column).abs() for column in changes], maintain_order=True)[:_MAX_BARS]
-    figure = new_figure(NARROW, 0.6 + 0.15 * max(len(table), 2), f"Knockouts of {parts}", note)
+    figure = new_figure(ONE_COLUMN, 0.6 + 0.15 * max(len(table), 2), f"Knockouts of {parts}", note)
     panels = figure.subplots(1, len(changes), sharey=True, squeeze=False, gridspec_kw={"wspace": 0.12})[0]
     for panel, (column, label) in zip(panels, changes.items(), strict=True):
         values = table[column].to_numpy()

@@ -13,7 +13,8 @@ from matplotlib.patches import Circle, FancyArrowPatch
 from matplotlib.path import Path
 
 from animat.kernels import Array
-from animat.report._picture import NODE_COLOURS, STRONG, WIDE, new_figure, spaced_ticks
+from animat.report._agent._picture import NODE_COLOURS, STRONG, new_figure, spaced_ticks
+from animat.report._figures import TWO_COLUMNS
 
 _MAX_STATES, _MAX_LABELS, _MAX_LABELLED_BITS = 12, 18, 12
 
@@ -49,7 +50,7 @@ def draw_state_graph(hidden: Sequence[str], transitions: pl.DataFrame) -> Figure
     if len(states) < len(visits):
         shown = moves["count"].to_numpy().sum() / transitions["count"].to_numpy().sum()
         note += f" Shown: {len(states)} of {len(visits):,} states, with {shown:.0%} of the updates."
-    figure = new_figure(WIDE, 3.9, "States of memory", note)
+    figure = new_figure(TWO_COLUMNS, 3.9, "States of memory", note)
     graph, key = figure.subplots(1, 2, width_ratios=[5, 2])
     _draw_graph(graph, states, moves, labelled)
     _draw_key(key, hidden, states, shares[:_MAX_STATES].to_numpy())

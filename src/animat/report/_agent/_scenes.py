@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from animat.problems import Trace
-from animat.report._picture import FAINT, NODE_COLOURS, STRONG, WARM
+from animat.report._agent._picture import FAINT, NODE_COLOURS, STRONG, WARM
 from animat.tasks import BlockCatching, Task
 
 

@@ -15,10 +15,10 @@ from animat import inspection
 from animat.errors import InputError
 from animat.measures.subsets import subset_bound
 from animat.problems import Agent, chosen_trials, evaluate
-from animat.report import _animation, _charts, _networks, _state_graph
-from animat.report._agent_page import framed, render, write_page
-from animat.report._figures import paper_style
-from animat.report._picture import NARROW, Picture
+from animat.report._agent import _animation, _charts, _networks, _state_graph
+from animat.report._agent._page import framed, render, write_page
+from animat.report._agent._picture import Picture
+from animat.report._figures import ONE_COLUMN, paper_style
 from animat.settings import as_toml
 from animat.tasks import Task
 
@@ -208,7 +208,7 @@ class Portrait:
             name: {
                 "caption": picture.caption,
                 "data": base64.b64encode(picture._repr_svg_().encode()).decode(),
-                "wide": picture.figure.get_figwidth() > NARROW,
+                "wide": picture.figure.get_figwidth() > ONE_COLUMN,
             }
             for name, picture in self.figures.items()
         }

@@ -7,15 +7,26 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from animat import analysis
 from animat.errors import FolderError
 from animat.experiments import Results, explaining_errors, load
-from animat.report import _findings
 from animat.report._figures import paper_style
-from animat.report._sections import Plate, Sections
+from animat.report._study import _findings
+from animat.report._study._sections import Plate, Sections
+from animat.report._templates import template
 from animat.settings import as_text, as_toml
+
+_FILTERS: dict[str, Any] = {
+    "text": as_text,
+    "toml": as_toml,
+    "count": "{:,}".format,
+    "with_error": analysis.mean_text,
+    "signed": _findings.signed,
+    "interval": _findings.interval_text,
+    "p": _findings.p_text,
+    "evaluations": _findings.evaluations_text,
+    "verdict": _findings.verdict_text,
+}
 
 
 def write(results: Results | str | Path, *, baseline: str | None = None) -> Path:
@@ -33,7 +44,7 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     shared, varying = plan.split_settings()
     with explaining_errors(results.path), paper_style():
         (results.path / "figures").mkdir(exist_ok=True)
-        page = _template().render(
+        page = template("_study", "page.html", **_FILTERS).render(
             plan=plan,
             results=results,
             baseline=baseline,
@@ -70,25 +81,3 @@ def _saved(results: Results, plates: Iterable[Plate]) -> dict[str, list[dict[str
                 {"name": name, "caption": plate.caption, "data": data, "wide": drawing.wide}
             )
     return figures
-
-
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("animat.report", ""),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "text": as_text,
-        "toml": as_toml,
-        "count": "{:,}".format,
-        "with_error": analysis.mean_text,
-        "signed": _findings.signed,
-        "interval": _findings.interval_text,
-        "p": _findings.p_text,
-        "evaluations": _findings.evaluations_text,
-        "verdict": _findings.verdict_text,
-    }
-    return environment.get_template("page.html")

@@ -12,7 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from animat.inspection import PERIODS, Nodes
-from animat.report._picture import FAINT, NARROW, NODE_COLOURS, STRONG, WARM, WIDE, new_figure, spaced_ticks
+from animat.report._agent._picture import FAINT, NODE_COLOURS, STRONG, WARM, new_figure, spaced_ticks
+from animat.report._figures import ONE_COLUMN, TWO_COLUMNS
 
 # Past these, lines cannot be followed and a grid is drawn instead.
 _MAX_LINES, _MAX_ROWS = 70, 26
@@ -53,13 +54,13 @@ def draw_wiring(nodes: Nodes, wiring: pl.DataFrame, knockouts: pl.DataFrame) -> 
     rows = max(len(sources), len(targets), len(gates))
     if gates and spanned == set(links) and rows <= _MAX_ROWS:
         note = f"{_NODE_KEY} Boxes are gates, blue if a knockout changes the score or R."
-        figure = new_figure(NARROW, 0.3 + _ROW_INCHES * rows, "Wiring", note)
+        figure = new_figure(ONE_COLUMN, 0.3 + _ROW_INCHES * rows, "Wiring", note)
         _draw_gates(figure.subplots(), sources, targets, gates)
         return figure
     as_lines = _fits(sources, targets, links)
     note = f"{_NODE_KEY} Each {'line' if as_lines else 'filled cell'} is a link."
-    height = 0.3 + _ROW_INCHES * max(len(sources), len(targets)) if as_lines else NARROW - 0.2
-    figure = new_figure(NARROW, height, "Wiring", note)
+    height = 0.3 + _ROW_INCHES * max(len(sources), len(targets)) if as_lines else ONE_COLUMN - 0.2
+    figure = new_figure(ONE_COLUMN, height, "Wiring", note)
     (_draw_lines if as_lines else _draw_grid)(figure.subplots(), sources, targets, links)
     return figure
 
@@ -77,7 +78,7 @@ def draw_flow(nodes: Nodes, flow: pl.DataFrame, threshold: float) -> Figure:
         f"Largest subset tried: {flow['largest_subset'][0]}."
     )
     height = 0.8 + _ROW_INCHES * max(len(sources), len(targets)) if as_lines else 3.0
-    figure = new_figure(WIDE, height, "Information flow", note)
+    figure = new_figure(TWO_COLUMNS, height, "Information flow", note)
     grid = figure.add_gridspec(2, height_ratios=[0.2, height - 0.2])
     keys, panels = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     for panel, (period, links) in zip(panels.subplots(1, len(PERIODS)), periods.items(), strict=True):

@@ -8,9 +8,9 @@ import polars as pl
 
 from animat import analysis
 from animat.experiments import Results
-from animat.report._artist import Along, Artist
-from animat.report._figures import Drawing, label_of
-from animat.report._heat_map import heat_map
+from animat.report._figures import Drawing, label_of, wrapped
+from animat.report._study._artist import Along, Artist
+from animat.report._study._heat_map import heat_map
 
 _CAPTIONS = {
     "score": "Score along the line of descent.",
@@ -126,10 +126,11 @@ class Sections:
                 if (table := analysis.against(self._results, key, column, test=test)).is_empty():
                     continue
                 what = f"Score in the test “{test}”" if test else label_of(column)
+                shared = " Runs that advance together share their time evenly." * (column == "cpu_seconds")
                 drawings = self._artist_for(table, others).curves(
-                    table, column, label_of(column), Along(key, key)
+                    table, column, wrapped(what, 28), Along(key, key)
                 )
-                yield Plate(f"sweep-{test or column}-by-{key}", f"{what} against {key}.", drawings)
+                yield Plate(f"sweep-{test or column}-by-{key}", f"{what} against {key}.{shared}", drawings)
 
     def _draw_tests(self) -> Iterator[Plate]:
         for test, axes in list(self._plan.tests.items())[1:]:
@@ -193,7 +194,11 @@ class Sections:
         if (roses := analysis.roses(self._results))["size"].count():
             artist = self._artist_for(roses, self._plan.axes)
             for column, label in (("size", "Mean size of a step"), ("count", "Steps in a run")):
-                yield Plate(f"steps-{column}", f"{label}, by direction.", artist.roses(roses, column, label))
+                yield Plate(
+                    f"steps-{column}",
+                    f"{label}, by direction, on a square-root scale.",
+                    artist.roses(roses, column, label),
+                )
 
     def _artist_for(self, table: pl.DataFrame, axes: Sequence[str]) -> Artist:
         return Artist(self._conditions, axes, _points(table, axes))

@@ -4,21 +4,12 @@ import html
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from animat.experiments import explaining_errors
+from animat.report._templates import template
 
 
 def render(**values: Any) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("animat.report", ""),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("agent.html").render(values)
+    return template("_agent", "agent.html").render(values)
 
 
 def framed(page: str) -> str:

@@ -9,9 +9,9 @@ import numpy as np
 from animat.inspection import Nodes
 from animat.kernels import Array
 from animat.problems import Outcome
-from animat.report._agent_page import framed, render, write_page
-from animat.report._picture import clipped
-from animat.report._scenes import scene_of
+from animat.report._agent._page import framed, render, write_page
+from animat.report._agent._picture import clipped
+from animat.report._agent._scenes import scene_of
 from animat.tasks import Task
 
 # These keep the page small.

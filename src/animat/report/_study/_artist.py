@@ -10,7 +10,14 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import (
+    EngFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    PercentFormatter,
+    StrMethodFormatter,
+)
 
 from animat.experiments import describe_point
 from animat.report._figures import COLOURS, ONE_COLUMN, TWO_COLUMNS, Drawing, render, wrapped
@@ -94,7 +101,8 @@ class Artist:
 
     def solving(self, curves: pl.DataFrame) -> Iterator[Drawing]:
         """Steps, with their interval. A curve ends where its last run does."""
-        first = curves.select(pl.min("evaluations")).item() / 2
+        first, last = curves.select(first=pl.min("evaluations") / 2, last=pl.max("evaluations")).row(0)
+        subs = (1, 2, 5) if last < 100 * first else (1,)
 
         def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
             places, colour = [first, *rows["evaluations"]], self._colours[name]
@@ -104,32 +112,40 @@ class Artist:
             panel.fill_between(places, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
             panel.step(places, solved, where="post", color=colour, linestyle=self._dashes[name])
             panel.set(xscale="log", ylim=(-0.02, 1.02))
+            panel.xaxis.set(
+                major_locator=LogLocator(subs=subs),
+                major_formatter=EngFormatter(sep=""),
+                minor_formatter=NullFormatter(),
+            )
             panel.yaxis.set_major_formatter(PercentFormatter(1))
 
         return self._panels(curves, draw, "Evaluations", "Runs solved", self._keys())
 
     def roses(self, table: pl.DataFrame, column: str, label: str) -> Iterator[Drawing]:
-        """A closed line round the compass of (change in score, change in R)."""
+        """A closed line round the compass of (change in score, change in R).
+
+        The radius is the root of the value, so that rare directions show beside common ones.
+        """
 
         def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
             rows, colour = pl.concat([rows, rows[0]]).fill_null(0), self._colours[name]
             angles, mean, error = np.radians(rows["angle"].to_numpy()), rows[column], rows[f"{column}_se"]
             angles[-1] = 2 * math.pi
-            panel.fill_between(
-                angles, (mean - error).clip(0), mean + error, color=colour, alpha=0.2, linewidth=0
-            )
-            panel.plot(angles, mean, color=colour, linestyle=self._dashes[name])
+            low, high = (mean - error).clip(0).sqrt(), (mean + error).sqrt()
+            panel.fill_between(angles, low, high, color=colour, alpha=0.2, linewidth=0)
+            panel.plot(angles, mean.sqrt(), color=colour, linestyle=self._dashes[name])
             panel.set_xticks(
                 np.arange(8) * math.pi / 4, ["score\nup", "", "R up", "", "score\ndown", "", "R down", ""]
             )
-            panel.set_ylim(0, 1.02 * top)
-            panel.yaxis.set_major_locator(MaxNLocator(3, prune="lower"))
+            panel.set_yticks(np.sqrt(rings), [f"{ring:g}" for ring in rings])
+            panel.set_ylim(0, 1.02 * math.sqrt(top))
             panel.grid(color="0.88", linewidth=0.5)
             panel.tick_params(axis="y", labelsize=7, labelleft=True)
-            panel.set_rlabel_position(-40)  # type: ignore[attr-defined]
+            panel.set_rlabel_position(202)  # type: ignore[attr-defined]
             panel.spines["polar"].set_color("0.7")
 
         top = table.select((pl.col(column) + pl.col(f"{column}_se").fill_null(0)).max()).item()
+        rings = [float(f"{top * share:.1g}") for share in (0.16, 0.65)]
         return self._panels(table, draw, label, "", self._keys(), below=0.7, projection="polar")
 
     def _keys(self) -> dict[str, Line2D]:

@@ -12,10 +12,9 @@ from matplotlib.figure import Figure
 
 from animat.errors import InputError
 from animat.experiments import explaining_errors
-from animat.report._figures import paper_style
+from animat.report._figures import COLOURS, paper_style
 
-NARROW, WIDE = 3.4, 7.0
-STRONG, WARM, FAINT = "#0072B2", "#D55E00", "#b4b4b4"
+STRONG, WARM, FAINT = *COLOURS[:2], "#b4b4b4"
 
 NODE_COLOURS = {"S": "#f5d08a", "A": "#9fdcc8", "H": "#b5d7f0"}
 """By the first letter of a node's name."""

@@ -1,0 +1,29 @@
+"""Our tables, for other tools."""
+
+from pathlib import Path
+
+import polars as pl
+
+from animat.experiments import Results, explaining_errors
+
+# A spreadsheet would run text that begins so.
+_FORMULA = r"^([=+\-@\t\r])"
+
+
+def write_tables(results: Results, folder: str | Path) -> list[Path]:
+    """Write each table that has rows as a CSV file. Text that could pass for a formula gets an apostrophe."""
+    folder, files = Path(folder).expanduser(), []
+    with explaining_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, pieces in (
+            ("runs", [results.runs]),
+            ("tests", [results.tests] * (len(results.plan.tests) > 1)),
+            *((table, results.pieces(table)) for table in ("lineage", "generations", "snapshots")),
+        ):
+            file = folder / f"{name}.csv"
+            for piece in (piece for piece in pieces if len(piece)):
+                with file.open("ab" if file in files else "wb") as opened:
+                    guarded = piece.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1"))
+                    guarded.write_csv(opened, include_header=file not in files)
+                files += [file] * (file not in files)
+    return files

@@ -1,0 +1,1 @@
+"""The portrait of one agent."""
