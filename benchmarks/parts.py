@@ -1,4 +1,4 @@
-"""The cost of each brain, task and search, of R, of subsets and of users' code. docs/speed.md has the method."""
+"""The cost of each brain, task and search, of R and of subsets. docs/speed.md has the method."""
 
 import argparse
 import time
