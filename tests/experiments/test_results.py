@@ -13,7 +13,11 @@ def test_tables_have_their_declared_columns_and_the_swept_keys(study, table):
     assert dict(frame.drop("task.gap").schema) == {
         name: column.dtype for name, column in COLUMNS[table].items()
     } | ({"gates.deterministic": pl.Int64} if table in ("runs", "lineage") else {})
-    assert len(frame) == study.scan(table).collect().height == 24 * {"runs": 1, "snapshots": 0}.get(table, 61)
+    assert (
+        len(frame)
+        == study.scan(table).collect().height
+        == 24 * {"runs": 1, "snapshots": 0, "operators": 0}.get(table, 61)
+    )
 
 
 def test_no_sweep_can_take_the_name_of_a_derived_column(study):

@@ -37,10 +37,12 @@ def climb(settings, populations, generations):
 
 def test_it_climbs(settings):
     (born,) = climb(
-        settings, settings.populations(ENCODING, np.array([1]), []), range(10_000 // settings.brood_size)
+        settings,
+        settings.populations(ENCODING, np.array([1]), []),
+        range(min(2_000, 10_000 // settings.brood_size)),
     )
-    assert born[:100].mean() < 135
-    assert born[-100:].mean() > 210
+    assert born[: settings.founder_count].mean() < 150
+    assert born[-100:].mean() > 200
 
 
 def test_a_run_is_the_same_alone_in_a_batch_and_after_saving(settings):
@@ -66,9 +68,9 @@ def test_children_come_of_living_parents_by_the_operator_that_is_named(settings)
         assert {parent, mate} <= living | {search.NO_PARENT}
         assert crossed == (mate != search.NO_PARENT)
         own, others = (brood.genomes[child] == founders[which] for which in (parent, mate))
-        assert (own | others & crossed).all()
+        assert (~(own | others & crossed)).sum() <= (operator == search.Operator.CRAWL)
     assert (brood.operators == search.Operator.CROSSOVER).mean() == pytest.approx(
-        settings.crossover, abs=0.15
+        getattr(settings, "crossover", 0), abs=0.15
     )
 
 

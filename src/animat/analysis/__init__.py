@@ -2,6 +2,7 @@
 
 from animat.analysis._archives import elite_map
 from animat.analysis._comparisons import choose_baseline, compare
+from animat.analysis._operators import operator_fates
 from animat.analysis._solving import solving_curves, solving_times
 from animat.analysis._steps import compare_steps, roses, steps
 from animat.analysis._structure import cycles, gate_kinds
@@ -17,6 +18,7 @@ __all__ = [
     "elite_map",
     "gate_kinds",
     "mean_text",
+    "operator_fates",
     "roses",
     "solving_curves",
     "solving_times",

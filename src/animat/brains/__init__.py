@@ -1,6 +1,7 @@
 """Brains: what turns a genome into a network that senses, remembers and acts."""
 
 from animat.brains._brain import Activity, Brain, Gate, Networks
+from animat.brains._circuits import CTRNN, Circuit, CiTRuS
 from animat.brains._dense import LSTM, RNN
 from animat.brains._markov import Markov
 from animat.brains._numpy_brain import NumpyBrain
@@ -13,18 +14,23 @@ KINDS: dict[str, type[Brain]] = {
     "lstm": LSTM,
     "gp-forest": GPForest,
     "gp-vector": GPVector,
+    "ctrnn": CTRNN,
+    "citrus": CiTRuS,
 }
 """Every brain by its kind; the first is the default."""
 
 FAMILY = Family(Brain, KINDS, "animat.brains.NumpyBrain")  # type: ignore[type-abstract]
 
 __all__ = [
+    "CTRNN",
     "FAMILY",
     "KINDS",
     "LSTM",
     "RNN",
     "Activity",
     "Brain",
+    "CiTRuS",
+    "Circuit",
     "GPForest",
     "GPVector",
     "Gate",

@@ -24,7 +24,7 @@ class Activity(Protocol):
         ...
 
     def step(self, sensors: Array, running: Array) -> Array:
-        """Update the agents whose numbers are in `running`. The actions stay valid until the next step."""
+        """Update at least the agents listed, in order, in `running`. The actions last until the next step."""
         ...
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from animat.evolution._operator_counts import count_births
 from animat.evolution._rows import Rows
 from animat.evolution._scoring import Scoring
 from animat.evolution._setup import Setup
@@ -35,6 +36,7 @@ class Leg:
         self._founders = [state.founders for state in states if state.founders is not None]
         self._best_scores = np.array([state.best_score for state in states])
         self._unsolved = np.array([state.solved_at == UNSOLVED for state in states])
+        self._named, self._fates = rows.named_operators, np.zeros((), np.int64)
         for state in states:  # So that their genomes can be freed.
             state.search, state.pedigree, state.founders = {}, {}, None
 
@@ -49,6 +51,8 @@ class Leg:
             verdict, networks = self._scoring.select(brood.genomes, brood.ids, generation)
             populations.tell(verdict)
             self._note_records(brood, verdict.scores)
+            if self._named:
+                self._fates = self._fates + count_births(self._named, brood, verdict.log_fitness)
             own = window if generation else Window(runs, len(brood.ids))
             own.add(generation, brood, networks, populations.census())
             if setup.record.takes_snapshot(generation):
@@ -58,6 +62,8 @@ class Leg:
             if done or own is not window or own.is_full():
                 self._empty(own, done, stopped=stops & ~self._unsolved)
         for run, state in enumerate(self._states):
+            if self._named:
+                self._rows.add_fates(state.seed, *self._fates[run].T)
             state.search, state.pedigree = populations.save(run), self._pedigrees[run].save()
             state.generation, state.evaluations = generation, int(brood.ids[-1]) + 1
 
@@ -68,8 +74,19 @@ class Leg:
             self._best_scores[run] = tops[run]
             self._states[run].note_best(scores[run], brood.genomes, run * len(brood.ids))
         for run in (self._stage.task.solved(tops) & self._unsolved).nonzero()[0]:
-            self._unsolved[run] = False
-            self._states[run].solved_at = int(brood.ids[self._stage.task.solved(scores[run]).argmax()]) + 1
+            if (agent := self._solver(brood, scores[run], run)) is not None:
+                self._unsolved[run], self._states[run].solved_at = False, int(brood.ids[agent]) + 1
+
+    def _solver(self, brood: Brood, scores: Array, run: int) -> int | None:
+        """Proofs take long, so only a brood's champion is given them, and only if the search has kept it."""
+        if not self._scoring.proofs:
+            return int(self._stage.task.solved(scores).argmax())
+        champion = int(scores.argmax())
+        genome, kept = (
+            brood.genomes.take(np.array([run * len(scores) + champion])),
+            self._populations.living(run),
+        )
+        return champion if brood.ids[champion] in kept and self._scoring.is_proved(genome, run) else None
 
     def _empty(self, window: Window, settle: bool, stopped: Array) -> None:
         self._rows.add_generations(self._seeds, window, stopped)

@@ -7,10 +7,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from animat.evolution._operator_counts import FATES, count_fixed
 from animat.evolution._setup import Setup
 from animat.evolution._state import State
 from animat.evolution._window import Window
-from animat.genomes import Genomes
+from animat.genomes import Genomes, NamedOperators
 from animat.kernels import Array
 from animat.kernels.records import Record, concatenate, nest_ragged, to_bytes
 from animat.problems import Evaluator, Training, describe
@@ -25,6 +26,8 @@ class Rows:
             (Evaluator(setup.brain, stage.task, recorded), Training(stage.task, stage.cases, np.array(seeds)))
             for stage in setup.phases
         ]
+        self.named_operators = encoding if isinstance(encoding := setup.encoding, NamedOperators) else None
+        self._operator_names = self.named_operators.operators if self.named_operators else ()
         self._pieces: dict[str, list[Record]] = defaultdict(list)
 
     def tables(self) -> dict[str, Record]:
@@ -49,6 +52,9 @@ class Rows:
     def add_ancestors(self, seed: int, ancestors: Ancestors, last: int | None = None) -> None:
         """Measure ancestors and keep their genomes. With the run's `last` generation, they are closing."""
         births, until, genomes = ancestors
+        if self.named_operators:
+            fixed = count_fixed(self.named_operators, genomes, births.operator)
+            self.add_fates(seed, *[0 * fixed] * 3, fixed, closing=last is not None)
         generations, standing = _standing(ancestors, self._record.every, last)
         stages = self._setup.stage_numbers(generations)
         for stage in np.unique(stages):
@@ -64,6 +70,11 @@ class Rows:
         if len(kept := np.unique(_standing(ancestors, self._record.genome_interval, last)[1])):
             spans = {"first_generation": births.generation[kept], "last_generation": until[kept] - 1}
             self._add("genomes", seed, genome_block(spans, genomes.take(kept)), last is not None)
+
+    def add_fates(self, seed: int, *counts: Array, closing: bool = False) -> None:
+        """Counts for each operator, in the order of `FATES`. A run's are the sums of its rows."""
+        columns = dict(zip(FATES, (*counts, 0 * counts[0]), strict=False))
+        self._add("operators", seed, {"operator": np.array(self._operator_names, object), **columns}, closing)
 
     def add_snapshot(self, seed: int, generation: int, members: Members, closing: bool = False) -> None:
         ids, genomes, _ = members

@@ -9,8 +9,9 @@ from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.kernels.streams import Purpose, stream_keys
 from animat.measures import column_of
-from animat.problems import Evaluator, Training, sizes_of
+from animat.problems import Evaluator, Training, brain_keys, sizes_of
 from animat.search import Verdict
+from animat.tasks import Trials
 
 
 class Scoring:
@@ -24,11 +25,14 @@ class Scoring:
         self._measured, self._axes = list(measures), list(map(column_of, setup.search.measures))
         self._evaluate = Evaluator(setup.brain, setup.task, list(measures.values()), setup.search.wants_cases)
         self._rescore = Evaluator(setup.brain, setup.task)
+        self.proofs = [(proof, Evaluator(setup.brain, proof)) for proof in getattr(setup.task, "proofs", ())]
 
     def select(self, genomes: Genomes, ids: Array, generation: int) -> tuple[Verdict, Array]:
         """What the search is told of this generation's cases, and a number for each network."""
         setup, shape = self._setup, (len(self._seeds), len(ids))
-        trials = self._training.selecting(generation, np.arange(shape[0]).repeat(shape[1]))
+        trials = self._training.selecting(
+            0 if setup.search.keeps_its_luck else generation, np.arange(shape[0]).repeat(shape[1])
+        )
         found = self._evaluate(genomes, trials, self._brain_keys(ids))
         scores = found["score"].reshape(shape)
         merit = own_code.call(setup.task.merit, scores, self._training.count)
@@ -69,6 +73,16 @@ class Scoring:
         if not self._training.partial:
             return scores
         return self._whole(genomes, ids, generation, np.ones(scores.shape, bool))
+
+    def is_proved(self, genome: Genomes, run: int) -> bool:
+        """Whether an agent of one run also solves each of the task's proofs."""
+        (key,) = keys = stream_keys(self._seeds[run : run + 1], Purpose.TESTING, np.zeros(1, np.int64))
+        return all(
+            proof.solved(
+                evaluate(genome, Trials.alike(np.arange(proof.cases), 1, key), brain_keys(keys))["score"]
+            )
+            for proof, evaluate in self.proofs
+        )
 
     def _whole(self, genomes: Genomes, ids: Array, generation: int, chosen: Array) -> Array:
         agents, scores = np.flatnonzero(chosen), np.full(chosen.shape, -np.inf)

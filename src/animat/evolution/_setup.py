@@ -10,7 +10,7 @@ from animat import brains, own_code, search, tasks
 from animat.brains import Brain
 from animat.errors import SettingsError, inside
 from animat.evolution._record import Record
-from animat.genomes import Encoding
+from animat.genomes import DEFAULT_CROSSOVER, Encoding
 from animat.kernels import Array
 from animat.measures import MEASURES, Choice
 from animat.problems import Cases, check_measures, sizes_of
@@ -26,9 +26,9 @@ STAGED = "task", "cases", "objective"
 FAMILIES: dict[str, Family[Any]] = {"task": tasks.FAMILY, "brain": brains.FAMILY, "search": search.FAMILY}
 """The tables that have a `kind`."""
 
-_AnyTask = Annotated[SerializeAsAny[Task], BeforeValidator(tasks.FAMILY.build)]
-_AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(brains.FAMILY.build)]
-_AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(search.FAMILY.build)]
+_AnyTask = Annotated[SerializeAsAny[Task], BeforeValidator(tasks.FAMILY.build), tasks.FAMILY]
+_AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(brains.FAMILY.build), brains.FAMILY]
+_AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(search.FAMILY.build), search.FAMILY]
 
 
 class Stage(Settings):
@@ -62,6 +62,8 @@ class Setup(Settings):
             self.task.check()
         with inside("cases"):
             self.cases.check(self.task)
+        with inside("brain"):
+            sizes = sizes_of(self.brain, self.task)
         for key, choices, selected in (
             (("objective", "augment"), self.objective.measures, True),
             (("search", "axes"), self.search.measures, True),
@@ -69,12 +71,15 @@ class Setup(Settings):
         ):
             check_measures(choices, self.brain, self.task, key, selected)
         with inside("objective"):
-            self.objective.factors(sizes_of(self.brain, self.task))
+            self.objective.factors(sizes)
         if self.search.stop_when_solved and not self.task.solved(np.array([np.finfo(float).max])):
             problem = "would have no effect, as no score solves this task. Give the task a goal."
             raise SettingsError(("search", "stop_when_solved"), problem)
-        genome = getattr(self.brain, "genome", None)
-        if not self.search.crossover and genome and genome.crossover != type(genome)().crossover:
+        if self.search.keeps_its_luck and self.cases.subset:
+            problem = "this search compares each agent with an earlier one, on the same cases. Leave it out."
+            raise SettingsError(("cases", "subset"), problem)
+        mixing = getattr(getattr(self.brain, "genome", None), "crossover", DEFAULT_CROSSOVER)
+        if mixing != DEFAULT_CROSSOVER and not getattr(self.search, "crossover", 0):
             problem = "would have no effect. Leave it out, or set search.crossover above 0."
             raise SettingsError(("brain", "genome", "crossover"), problem)
         return self

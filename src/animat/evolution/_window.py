@@ -11,7 +11,7 @@ from animat.search import Births, Brood, Census, is_kept
 
 _MAX_GENERATIONS = 256
 _MAX_BIRTHS = 200_000
-_MAX_GENOME_BYTES = 48 << 20
+_MAX_GENOME_BYTES = 16 << 20
 
 _FIGURES = "best_score", "mean_score", "sd_score", "genome_length"
 

@@ -11,7 +11,7 @@ from animat.experiments._atomic import Drafts
 from animat.experiments._batch import Batch
 from animat.experiments._parquet import scan_files, write_table
 
-GROWING_TABLES = "lineage", "generations", "genomes", "snapshots", "populations"
+GROWING_TABLES = "lineage", "generations", "genomes", "snapshots", "populations", "operators"
 
 _STATES = "states.parquet"
 

@@ -30,6 +30,8 @@ _AGENT = {
     "Sn": Column(pl.Float64, "Smearedness of nodes, in bits."),
     "Sc": Column(pl.Float64, "Smearedness of concepts, in bits."),
     "gates": Column(pl.Int64, "Genes that code for a gate or a tree's node, working or not; otherwise null."),
+    "neurons": Column(pl.Int64, "The neurons of a CTRNN or CiTRuS network; otherwise null."),
+    "weights": Column(pl.Int64, "Its weights of every kind, those at zero included."),
     "links": Column(pl.Int64, "Distinct links from one node to another, working or not."),
     "one_cycles": Column(pl.Int64, "Links from a node to itself."),
     "two_cycles": Column(pl.Int64, "Links between two nodes that are also linked the other way."),
@@ -58,7 +60,9 @@ COLUMNS = {
         "id": Column(pl.Int64, "The ancestor's birth number within its run, from 0."),
         "parent": Column(pl.Int64, "Its parent's birth number, or null for a founder."),
         "mate": Column(pl.Int64, "Its second parent's, or null."),
-        "operator": Column(pl.String, "How it came to be: founder, seeded, mutation, crossover or copy."),
+        "operator": Column(
+            pl.String, "How it came to be: founder, seeded, mutation, crossover, copy or crawl."
+        ),
         "born": Column(
             pl.Int64, "The generation of its birth. An elite stands for the line until its child is born."
         ),
@@ -80,6 +84,14 @@ COLUMNS = {
         **_GENERATION,
         "id": Column(pl.Int64, "The agent's birth number within its run."),
         **_AGENT,
+    },
+    "operators": {
+        **_RUN,
+        "operator": Column(pl.String, "One of a graph genome's operators."),
+        "births": Column(pl.Int64, "The births that it had a part in."),
+        "alone": Column(pl.Int64, "Those in which it was applied once, and nothing else was."),
+        "neutral": Column(pl.Int64, "Those of the last whose fitness was within 0.1% of the parent's."),
+        "fixed": Column(pl.Int64, "Its births on the line of descent."),
     },
 }
 
@@ -114,7 +126,18 @@ _DERIVED = {
         "D",
         "p_pooled",
     ),
-    *("score_change", "R_change", "median", "until", "ended", "events", "filled", "at"),
+    *(
+        "score_change",
+        "R_change",
+        "median",
+        "until",
+        "ended",
+        "events",
+        "filled",
+        "neutral_share",
+        "fixation_rate",
+        "at",
+    ),
     *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
 }
 

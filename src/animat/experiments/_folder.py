@@ -28,7 +28,7 @@ MANIFEST = "experiment.json"
 TESTS = "tests.parquet"
 
 # A part has these only if some run of it does.
-_OPTIONAL_TABLES = "snapshots", "populations"
+_OPTIONAL_TABLES = "snapshots", "populations", "operators"
 
 
 class Folder:

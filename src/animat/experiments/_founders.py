@@ -14,8 +14,9 @@ from animat.genomes import Genomes
 from animat.problems import read_agent
 from animat.settings import as_toml
 
-# These do not change what a genome decodes to.
-_FREE_TO_DIFFER = "genome", "binarize", "seeded_gates", "seeded_genes"
+# These do not change what a genome decodes to, but for its coding.
+_FREE_TO_DIFFER = "genome", "binarize", "seeded_gates", "seeded_genes", "start"
+_CODING = ("genome", "kind"), ("genome", "bits"), ("genome", "gray")
 
 
 class Sources:
@@ -100,7 +101,7 @@ def _of_agents(paths: Sequence[Path], setup: Setup) -> Callable[[int], Genomes]:
 def _check_fit(path: Path, setup: Setup, brain: Mapping[str, Any], channels: Sequence[int] | None) -> None:
     ours, theirs = (dict(leaves(table)) for table in (setup.brain.model_dump(mode="json"), brain))
     for key in ours:
-        if key[0] not in _FREE_TO_DIFFER and ours[key] != theirs.get(key):
+        if (key[0] not in _FREE_TO_DIFFER or key in _CODING) and ours[key] != theirs.get(key):
             raise InputError(
                 f"{path} has brain.{'.'.join(key)} = {as_toml(theirs.get(key))}, and here it is "
                 f"{as_toml(ours[key])}, so its genomes would mean something else. Keep it the same."

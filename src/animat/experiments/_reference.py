@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from animat.evolution import FAMILIES, Setup
+from animat.evolution import Setup
 from animat.experiments._columns import COLUMNS
 from animat.experiments._report_settings import Report
-from animat.settings import Component, Settings, as_toml, choices
+from animat.settings import Family, Settings, as_toml, choices
 
 _INTRODUCTION = """\
 # Settings
@@ -35,41 +36,66 @@ def columns_reference() -> str:
     return "\n".join(lines)
 
 
-def _section(model: type[Settings], table: str) -> Iterator[str]:
+def _section(model: type[Settings], table: str, note: str = "") -> Iterator[str]:
     title = f"`[{table}]`" if table else "Top level"
-    yield from _table(title, model.__doc__, model, model.model_fields)
-    for name, field in model.model_fields.items():
-        if name in FAMILIES and not table:
-            yield from _family(name, FAMILIES[name].kinds)
-        elif inner := _inner(field):
-            yield from _section(inner, f"{table}.{name}".lstrip("."))
+    yield from _table(title, note + inspect.cleandoc(model.__doc__ or ""), model, model.model_fields)
+    yield from _inner_tables(table, [model])
 
 
-def _family(table: str, kinds: Mapping[str, type[Component]]) -> Iterator[str]:
-    """What all kinds have comes first, and once."""
+def _family(table: str, family: Family[Any], note: str = "") -> Iterator[str]:
+    """What all kinds have comes first. What some share is given for the first of them."""
+    kinds = family.kinds
     default = next(iter(kinds.values()))
     shared = {
         name: field
         for name, field in default.model_fields.items()
-        if all(
-            name in kind.model_fields and kind.model_fields[name].description == field.description
-            for kind in kinds.values()
-        )
+        if all(_has(kind, name, field) for kind in kinds.values())
     }
     words = ", ".join(f'`"{word}"`' for word in kinds)
     shared.pop("kind", None)
-    yield from _table(f"`[{table}]`", f"`kind` is one of {words}; the first is the default.", default, shared)
+    yield from _table(
+        f"`[{table}]`", f"{note}`kind` is one of {words}; the first is the default.", default, shared
+    )
     for word, kind in kinds.items():
-        own = {name: field for name, field in kind.model_fields.items() if name not in (*shared, "kind")}
-        yield from _table(f'`kind = "{word}"`', kind.__doc__, kind, own, level="###")
-    for name, field in shared.items():
-        if inner := _inner(field):
-            yield from _section(inner, f"{table}.{name}")
+        parent = next((other for other, base in kinds.items() if base in kind.__bases__), None)
+        inherited = kinds[parent].model_fields if parent else shared
+        own = {name: field for name, field in kind.model_fields.items() if name not in (*inherited, "kind")}
+        text = inspect.cleandoc(kind.__doc__ or "") + f' Its settings are those of `"{parent}"`.' * bool(
+            parent
+        )
+        yield from _table(f'`kind = "{word}"`', text, kind, own, level="###")
+    yield from _inner_tables(table, list(kinds.values()), kinds)
 
 
-def _inner(field: FieldInfo) -> type[Settings] | None:
+def _has(kind: type[Settings], name: str, field: FieldInfo) -> bool:
+    return name in kind.model_fields and kind.model_fields[name].description == field.description
+
+
+def _inner_tables(
+    table: str, models: list[type[Settings]], kinds: Mapping[str, Any] | None = None
+) -> Iterator[str]:
+    found = {
+        (name, inner): None
+        for model in models
+        for name, field in model.model_fields.items()
+        if (inner := _inner(field))
+    }
+    for name, inner in found:
+        owners = [
+            f'`"{word}"`'
+            for word, kind in (kinds or {}).items()
+            if name in kind.model_fields and _inner(kind.model_fields[name]) is inner
+        ]
+        note = f"For {', '.join(owners)}. " if kinds and len(owners) < len(kinds) else ""
+        place = f"{table}.{name}".lstrip(".")
+        yield from _family(place, inner, note) if isinstance(inner, Family) else _section(inner, place, note)
+
+
+def _inner(field: FieldInfo) -> Any:
+    """The family or the group of settings that a field holds, if any."""
     kind = field.annotation
-    return kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+    group = kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+    return next((rule for rule in field.metadata if isinstance(rule, Family)), group)
 
 
 def _table(

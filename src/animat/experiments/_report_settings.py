@@ -12,7 +12,16 @@ from animat.measures import column_of
 from animat.settings import OneOrMore, Settings, as_toml, match_word
 
 Section = Literal[
-    "lineage", "final", "sweep", "tests", "solving", "archive", "structure", "steps", "population"
+    "lineage",
+    "final",
+    "sweep",
+    "tests",
+    "solving",
+    "archive",
+    "structure",
+    "operators",
+    "steps",
+    "population",
 ]
 
 

@@ -16,7 +16,7 @@ from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._layers import TRAINED
 from animat.experiments._mapping import map_agents
 from animat.experiments._stored_runs import StoredRun
-from animat.genomes import Genomes
+from animat.genomes import OPERATORS, Genomes
 from animat.kernels.records import from_bytes, nested_ragged
 from animat.problems import Agent
 from animat.search import NO_PARENT, Operator
@@ -72,6 +72,16 @@ class Results:
     def snapshots(self) -> pl.DataFrame:
         """A row for each agent of each population that was kept, and for each elite of a final archive."""
         return self._read("snapshots")
+
+    @functools.cached_property
+    def operators(self) -> pl.DataFrame:
+        """For runs with graph genomes, a row for each operator that was applied."""
+        with explaining_errors(self.path):
+            counts = self._scan("operators").group_by("_order", *self._labels, "operator").sum()
+            ordered = counts.filter(pl.col("births") > 0).sort(
+                "_order", pl.col("operator").cast(pl.Enum(OPERATORS))
+            )
+            return ordered.drop("_order").collect()
 
     @functools.cached_property
     def tests(self) -> pl.DataFrame:
@@ -241,8 +251,8 @@ class Results:
         if table not in COLUMNS:
             raise InputError(f"table: {table!r} is not known. {suggest(table, COLUMNS)}")
         columns = {name: column.dtype for name, column in COLUMNS[table].items() if name not in self._labels}
-        # Words are stored as codes.
-        blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns}).cast({pl.String: pl.Int64})
+        coded = {"operator": pl.Int64} if table == "lineage" else {}
+        blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns, **coded})
         held = self._held() if seeds is None else self._held().filter(pl.col("seed").is_in(seeds))
         with explaining_errors(self.path):
             stored = pl.concat([blank, *self._folder.scan(table, held)], how="diagonal")
@@ -250,7 +260,7 @@ class Results:
         decoded = [
             pl.col(name).replace(value, None) for name, value in _STORED_FOR_NULL.items() if name in columns
         ]
-        if "operator" in columns:
+        if coded:
             words = {operator.value: operator.name.lower() for operator in Operator}
             decoded.append(pl.col("operator").replace_strict(words, default=None, return_dtype=pl.String))
         labels = self._runs[self._labels].with_row_index("_order").lazy()

@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from animat.errors import InputError, SettingsError
-from animat.genomes._crossover import Crossover, cross
-from animat.genomes._encoding import Genomes
+from animat.genomes._crossover import DEFAULT_CROSSOVER, Crossover, cross
+from animat.genomes._encoding import BY_RATE, Genomes
 from animat.kernels import Array, jit
 from animat.kernels.streams import Key, below, draw, poisson
 from animat.kernels.tiles import copy_bytes
@@ -44,7 +44,7 @@ class CircularBytes(Settings):
     """The shortest segment that is copied or deleted."""
     max_segment: int = Field(512, ge=1, le=_LONGEST)
     """The longest segment that is copied or deleted."""
-    crossover: Crossover = "two-point"
+    crossover: Crossover = DEFAULT_CROSSOVER
     """How two parents are mixed, where the search has `crossover`."""
 
     @model_validator(mode="after")
@@ -88,13 +88,13 @@ class _ByteEncoding:
         sites = _random(keys, length, np.array(self.codons, np.uint8))
         return Genomes(sites.reshape(-1), np.arange(len(keys) + 1) * length)
 
-    def mutate(self, genomes: Genomes, parents: Array, keys: Array) -> Genomes:
+    def mutate(self, genomes: Genomes, parents: Array, keys: Array, counts: Array = BY_RATE) -> Genomes:
         settings = self.settings
         # Hits may fall on one site twice. At this mean, the chance of at least one is the stated rate.
         hits_per_site = -math.log1p(-settings.point_rate)
         rates = hits_per_site, settings.copy_rate, settings.delete_rate
         limits = settings.min_length, settings.max_length, settings.min_segment, settings.max_segment
-        return Genomes(*_mutate(genomes.values, genomes.starts, parents, keys, rates, limits))
+        return Genomes(*_mutate(genomes.values, genomes.starts, parents, keys, counts, rates, limits))
 
     def cross(self, genomes: Genomes, parents: Array, mates: Array, keys: Array) -> Genomes:
         return cross(genomes, parents, mates, keys, self.settings.crossover)
@@ -131,6 +131,7 @@ def _mutate(
     starts: Array,
     parents: Array,
     keys: Array,
+    counts: Array,
     rates: tuple[float, float, float],
     limits: tuple[int, int, int, int],
 ) -> tuple[Array, Array]:
@@ -149,7 +150,7 @@ def _mutate(
     for child, parent in enumerate(parents):
         key, start = keys[child], child_starts[child]
         length = starts[parent + 1] - starts[parent]
-        points = poisson(draw(key, _POINT_COUNT), length * point_rate)
+        points = counts[child] if len(counts) else poisson(draw(key, _POINT_COUNT), length * point_rate)
         deletions = poisson(draw(key, _DELETE_COUNT), length * delete_rate)
         copy_bytes(children, start, sites, starts[parent], length)
         stream = draw(key, _POINTS)

@@ -9,6 +9,7 @@ from animat.kernels import Array, jit
 from animat.kernels.streams import below, draw
 
 Crossover = Literal["one-point", "two-point", "uniform"]
+DEFAULT_CROSSOVER: Crossover = "two-point"
 
 
 def cross(genomes: Genomes, parents: Array, mates: Array, keys: Array, kind: Crossover) -> Genomes:

@@ -1,11 +1,21 @@
 """What a search may ask of any encoding."""
 
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
 
 from animat.kernels import Array, Ragged
+from animat.settings import Component
 
 Genomes = Ragged
 """A batch of genomes. Only their encoding and their brain know what the values mean."""
+
+
+BY_RATE = np.empty(0, np.int64)
+
+
+class Coding(Component):
+    """The settings of a genome that codes for a network's real parameters."""
 
 
 class Encoding(Protocol):
@@ -20,8 +30,12 @@ class Encoding(Protocol):
         """One new genome for each key."""
         ...
 
-    def mutate(self, genomes: Genomes, parents: Array, keys: Array) -> Genomes:
-        """For each key, a mutated copy of the genome that `parents` points to."""
+    def mutate(self, genomes: Genomes, parents: Array, keys: Array, counts: Array = BY_RATE) -> Genomes:
+        """For each key, a mutated copy of the genome that `parents` points to.
+
+        Args:
+            counts: How many mutations each is to have, in place of what the rates give.
+        """
         ...
 
     def cross(self, genomes: Genomes, parents: Array, mates: Array, keys: Array) -> Genomes:
@@ -30,4 +44,21 @@ class Encoding(Protocol):
 
     def read(self, genome: Any) -> Array:
         """A user's genome as an item of a batch; raises `InputError` if it is not one."""
+        ...
+
+
+@runtime_checkable
+class NamedOperators(Protocol):
+    """An encoding whose genomes remember what made them of their parents."""
+
+    @property
+    def operators(self) -> tuple[str, ...]: ...
+
+    @property
+    def neutral_by_design(self) -> Array:
+        """Which operators never change what a network does."""
+        ...
+
+    def applied(self, genomes: Genomes) -> Array:
+        """How often each operator was applied at each genome's birth, `[genome, operator]`."""
         ...

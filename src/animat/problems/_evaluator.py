@@ -9,7 +9,7 @@ from animat.brains import Brain, Networks
 from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.measures import Choice, column_of
-from animat.problems._measuring import measure_behaviour, measure_structure, source_of
+from animat.problems._measuring import measure_behaviour, measure_structure, needs_recording, source_of
 from animat.problems._recording import Recording
 from animat.problems._register import Register
 from animat.problems._rollout import roll_out
@@ -38,7 +38,8 @@ class Evaluator:
         sources = set(map(source_of, self._measures))
         self._kept = "traces" in sources, not sources.isdisjoint(("node_steps", "reflexes"))
         self._episodes = task.episodes_at_once
-        if self._measures:
+        self._records = any(needs_recording(task, choice) for choice in self._measures)
+        if self._records:
             size = Recording.bytes_per_episode(brain, task, traced="traces" in sources)
             self._episodes = min(self._episodes, _RECORDING_BYTES // max(1, size))
         self._by_case = by_case
@@ -84,8 +85,11 @@ class Evaluator:
     def _run(self, networks: Networks, trials: Trials, keys: Array) -> Array:
         brain, task = self._brain, self._task
         recording = (
-            Recording(brain, task, len(keys), trials.cases.shape[1], *self._kept) if self._measures else None
+            Recording(brain, task, len(keys), trials.cases.shape[1], *self._kept) if self._records else None
         )
-        scores = roll_out(brain, networks, keys, task, trials, recording)
-        measured = measure_behaviour(recording, self._measures).values() if recording else ()
+        episodes = roll_out(brain, networks, keys, task, trials, recording)
+        scores, measured = (
+            episodes.scores(),
+            measure_behaviour(task, episodes, recording, self._measures).values(),
+        )
         return np.column_stack([scores.mean(axis=1), *measured, *([scores] if self._by_case else [])])

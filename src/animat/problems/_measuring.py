@@ -15,7 +15,7 @@ from animat.kernels import Array
 from animat.kernels.records import Record, concatenate
 from animat.measures import CATALOGUE, Choice, Sizes, column_of, count_cycles
 from animat.problems._recording import Recording, Trace
-from animat.tasks import ReportingEpisodes, Task
+from animat.tasks import Episodes, ReportingEpisodes, Task
 
 # So that rounding in a sum can never decide a selection.
 _DECIMALS = 9
@@ -63,8 +63,19 @@ def source_of(choice: Choice) -> str:
     return CATALOGUE[choice].source if choice in CATALOGUE else "reports"
 
 
-def measure_behaviour(recording: Recording, choices: Sequence[Choice]) -> Record:
-    return {column_of(choice): _of_behaviour(recording, choice).round(_DECIMALS) for choice in choices}
+def needs_recording(task: Task, choice: Choice) -> bool:
+    """Without concepts, the measures about them have no value."""
+    about_concepts = choice in CATALOGUE and "concepts" in CATALOGUE[str(choice)].needs
+    return source_of(choice) != "reports" and bool(task.concept_values or not about_concepts)
+
+
+def measure_behaviour(
+    task: Task, episodes: Episodes, recording: Recording | None, choices: Sequence[Choice]
+) -> Record:
+    return {
+        column_of(choice): _of_behaviour(task, episodes, recording, choice).round(_DECIMALS)
+        for choice in choices
+    }
 
 
 def measure_structure(brain: Brain, task: Task, genomes: Genomes, names: Sequence[str]) -> Record:
@@ -95,19 +106,15 @@ def _links(brain: Brain, task: Task, genomes: Genomes) -> Iterator[Array]:
         yield brain.links(some, task.sensors, task.actions)
 
 
-def _of_behaviour(recording: Recording, choice: Choice) -> Array:
-    task = recording.task
+def _of_behaviour(task: Task, episodes: Episodes, recording: Recording | None, choice: Choice) -> Array:
+    if choice in task.report_names and choice not in CATALOGUE:
+        values = cast(ReportingEpisodes, episodes).reported()[task.report_names.index(choice)]
+        return np.ma.filled(np.ma.masked_invalid(values).mean(axis=1), np.nan)
+    if recording is None or not needs_recording(task, choice):  # Or it is what another stage's task reports.
+        return np.full(len(episodes.scores()), np.nan)
     if not isinstance(choice, str):
         return np.array([_own_measure(choice, trace) for trace in recording.traces])
-    if choice not in CATALOGUE:
-        if choice not in task.report_names:  # That of another stage does.
-            return np.full(recording.agents, np.nan)
-        values = cast(ReportingEpisodes, recording.episodes).reported()[task.report_names.index(choice)]
-        return np.ma.filled(np.ma.masked_invalid(values).mean(axis=1), np.nan)
-    measure = CATALOGUE[choice]
-    if "concepts" in measure.needs and not task.concept_values:
-        return np.full(recording.agents, np.nan)
-    return measure.of(getattr(recording, measure.source))
+    return CATALOGUE[choice].of(getattr(recording, CATALOGUE[choice].source))
 
 
 def _own_measure(function: Callable[..., Any], trace: Trace) -> float:

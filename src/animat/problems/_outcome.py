@@ -114,11 +114,15 @@ def chosen_trials(task: Task, cases: ArrayLike | None, seed: int, agents: int = 
 def outcome_of(brain: Brain, network: Networks, task: Task, trials: Trials) -> Outcome:
     """For a batch of one network."""
     recording = Recording(brain, task, 1, trials.cases.shape[1], traced=True)
-    case_scores = roll_out(brain, network, brain_keys(trials.keys), task, trials, recording)[0]
+    episodes = roll_out(brain, network, brain_keys(trials.keys), task, trials, recording)
+    case_scores = episodes.scores()[0]
     return Outcome(
         score=float(case_scores.mean()),
         case_scores=case_scores.astype(float),
         node_concept_matrix=recording.states.node_concept_matrix[0],
         trace=recording.traces[0],
-        **{name: float(values[0]) for name, values in measure_behaviour(recording, MEASURES).items()},
+        **{
+            name: float(values[0])
+            for name, values in measure_behaviour(task, episodes, recording, MEASURES).items()
+        },
     )

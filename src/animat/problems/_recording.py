@@ -8,7 +8,7 @@ import numpy as np
 from animat.brains import Brain
 from animat.kernels import Array, convert, unpack, words_for
 from animat.measures import ALL_ALIVE, States, cut_at_medians
-from animat.tasks import Episodes, Task
+from animat.tasks import Task
 
 _SENSORS, _CONCEPTS, _MEMORY, _ACTIONS = range(4)
 
@@ -34,12 +34,7 @@ class Recording:
     Args:
         traced: Whether to keep every channel as it was, for `traces`, as well as the bits that R needs.
         with_actions: Whether to keep the actions as bits too.
-
-    Attributes:
-        episodes: The episodes, once they are over.
     """
-
-    episodes: Episodes
 
     def __init__(
         self,
@@ -50,7 +45,7 @@ class Recording:
         traced: bool = False,
         with_actions: bool = False,
     ) -> None:
-        self.task, self.agents, self._steps = task, agents, 0
+        self._irrelevant, self._steps = task.irrelevant_concepts, 0
         self._widths = _widths(brain, task)
         self._first_planes = np.cumsum([0, *(words_for(sum(widths)) for widths in self._widths)]).tolist()
         self._planes = np.empty((task.duration, self._first_planes[_ACTIONS], agents, cases), np.uint8)
@@ -95,7 +90,7 @@ class Recording:
         self._cut_reals()
         planes, alive = self._planes[: self._steps], self._alive[: self._steps]
         sensors, concepts, memory, _ = self._widths
-        return States(planes, sensors, concepts, memory, alive, self.task.irrelevant_concepts)
+        return States(planes, sensors, concepts, memory, alive, self._irrelevant)
 
     @property
     def node_steps(self) -> States:

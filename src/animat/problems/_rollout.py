@@ -5,13 +5,13 @@ import numpy as np
 from animat.brains import Brain, Networks
 from animat.kernels import Array, convert
 from animat.problems._recording import Recording
-from animat.tasks import SensorNoise, Task, Trials
+from animat.tasks import Episodes, SensorNoise, Task, Trials
 
 
 def roll_out(
     brain: Brain, networks: Networks, keys: Array, task: Task, trials: Trials, recording: Recording | None
-) -> Array:
-    """Run each network, with its random key, on its cases, and return the scores, `[agent, case]`."""
+) -> Episodes:
+    """Run each network, with its random key, on its cases, and return the finished episodes."""
     episodes, activity = task.start(trials), networks.start(trials.cases.shape[1], keys)
     noise = SensorNoise(task, trials) if task.noise else None
     sensors, actions, real, real_actions = task.sensors, task.actions, brain.real, task.real_actions
@@ -31,6 +31,4 @@ def roll_out(
                 alive,
             )
         episodes.step(convert(acted, actions, real_actions))
-    if recording is not None:
-        recording.episodes = episodes
-    return episodes.scores()
+    return episodes

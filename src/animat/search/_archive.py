@@ -20,9 +20,9 @@ class Archives:
         self._slots, self._ties_replace = np.full((runs, cells), _EMPTY), ties_replace
         self.counts = np.zeros(runs, np.int64)
         self.ids, self.places, self._lengths = np.zeros((3, runs, cells), np.int64)
-        scores, log_fitness = np.zeros((2, runs, cells))
+        scores, self.log_fitness = np.zeros((2, runs, cells))
         self._verdict = Verdict(
-            scores, log_fitness, np.zeros((runs, cells, 0)), np.zeros((runs, cells, axes))
+            scores, self.log_fitness, np.zeros((runs, cells, 0)), np.zeros((runs, cells, axes))
         )
         # New genomes are appended, and the replaced ones are dropped only when there is no more room.
         self._values, self._starts, self._held = np.empty(0, np.uint8), np.zeros(1, np.int64), 0
@@ -34,7 +34,7 @@ class Archives:
     def offer(self, first_run: int, cells: Array, ids: Array, genomes: Genomes, verdict: Verdict) -> None:
         """Let agents of some runs, `[run, agent]`, try for their cells in turn."""
         runs = slice(first_run, first_run + len(cells))
-        kept = self._verdict.log_fitness[runs], self._slots[runs], self.counts[runs]
+        kept = self.log_fitness[runs], self._slots[runs], self.counts[runs]
         slots = _compete(cells, verdict.log_fitness, *kept, self._ties_replace)
         winners = np.flatnonzero(slots != _EMPTY)
         run, agent = np.divmod(winners, len(ids))

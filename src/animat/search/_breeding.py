@@ -12,6 +12,9 @@ from animat.kernels.streams import Purpose, branch, stream_keys, uniforms
 
 NO_PARENT = -1
 
+NEUTRAL = 0.001
+"""A change of fitness by no more than this share counts as none."""
+
 
 class Operator(IntEnum):
     """How an agent came to be. Folders store these numbers."""
@@ -21,6 +24,14 @@ class Operator(IntEnum):
     COPY = 2
     CROSSOVER = 3
     SEEDED = 4
+    CRAWL = 5
+
+
+def is_mutant(operators: Array) -> Array:
+    return np.asarray(_MUTATES[operators])
+
+
+_MUTATES = np.isin(list(Operator), [Operator.MUTATION, Operator.CROSSOVER, Operator.CRAWL])
 
 
 class Brood(NamedTuple):
@@ -31,6 +42,7 @@ class Brood(NamedTuple):
         ids: Birth numbers, the same in every run. They count a run's evaluations from 0.
         parents, mates: The birth numbers of each one's first and second parent, `[run, agent]`.
         operators: `[run, agent]`.
+        parent_fitness: The log fitness of each one's first parent, `[run, agent]`; NaN for founders.
     """
 
     genomes: Genomes
@@ -38,10 +50,11 @@ class Brood(NamedTuple):
     parents: Array
     mates: Array
     operators: Array
+    parent_fitness: Array
 
 
 class Breeder:
-    def __init__(self, encoding: Encoding, seeds: Array, crossover: float) -> None:
+    def __init__(self, encoding: Encoding, seeds: Array, crossover: float = 0) -> None:
         self._encoding, self._seeds, self._crossover = encoding, seeds, crossover
 
     def founders(self, count: int, given: Sequence[Genomes]) -> Brood:
@@ -51,7 +64,7 @@ class Breeder:
             genomes, operator = Genomes.join([own.take(ids % len(own)) for own in given]), Operator.SEEDED
         else:
             genomes, operator = self._encoding.random(birth_keys(self._seeds, ids)), Operator.FOUNDER
-        return Brood(genomes, ids, nobody, nobody, np.full(nobody.shape, operator.value))
+        return Brood(genomes, ids, nobody, nobody, np.full(nobody.shape, operator.value), nobody * np.nan)
 
     def selection_keys(self, generation: int) -> list[Array]:
         """A key for each run to choose first parents with, and under crossover another for their mates."""
@@ -59,13 +72,20 @@ class Breeder:
         return [stream_keys(self._seeds, purpose, np.array([generation])) for purpose in purposes]
 
     def offspring(
-        self, ids: Array, genomes: Genomes, places: Sequence[Array], parents: Sequence[Array], copies: int = 0
+        self,
+        ids: Array,
+        genomes: Genomes,
+        places: Sequence[Array],
+        parents: Sequence[Array],
+        fitness: Array,
+        copies: int = 0,
     ) -> Brood:
         """Mutants, of which some are crossed first. The first `copies` of each run are left as they are.
 
         Args:
             places, parents: For each of the `selection_keys`, who was chosen for each child, `[run, child]`:
                 where they are in `genomes`, and their birth numbers.
+            fitness: That of the first parents.
         """
         sources, keys = places[0].flatten(), birth_keys(self._seeds, ids)
         mates = np.full(parents[0].shape, NO_PARENT)
@@ -86,7 +106,15 @@ class Breeder:
             order, copied = np.arange(len(keys)), np.flatnonzero(operators == Operator.COPY.value)
             order[copied] = len(keys) + np.arange(len(copied))
             children = Genomes.join([children, genomes.take(sources[copied])]).take(order)
-        return Brood(children, ids, parents[0], mates, operators)
+        return Brood(children, ids, parents[0], mates, operators, fitness)
+
+    def mutants(self, ids: Array, genomes: Genomes, parents: Array, fitness: Array, counts: Array) -> Brood:
+        """One child of each run's one genome, with a given number of mutations."""
+        children = self._encoding.mutate(
+            genomes, np.arange(len(counts)), birth_keys(self._seeds, ids), counts
+        )
+        mates, operators = (np.full(parents.shape, value) for value in (NO_PARENT, Operator.CRAWL.value))
+        return Brood(children, ids, parents.copy(), mates, operators, fitness.copy())
 
 
 def birth_keys(seeds: Array, ids: Array) -> Array:

@@ -11,13 +11,13 @@ from animat.genomes import Encoding, Genomes
 from animat.kernels import Array
 from animat.kernels.records import Record
 from animat.search._breeding import Breeder, Brood
-from animat.search._search import Census, Members, Search, Verdict
+from animat.search._search import Census, MatingSearch, Members, Verdict
 from animat.search._selection import lexicase, rank, roulette, tournament
 
 _TOURNAMENT_SIZE = 5
 
 
-class GA(Search):
+class GA(MatingSearch):
     """Each generation is replaced whole by mutated copies of parents drawn from it."""
 
     kind: Literal["ga"] = "ga"
@@ -109,4 +109,7 @@ class _Generations:
         if elites := self._settings.elites:
             chosen[0][:, :elites] = (-self._verdict.log_fitness).argsort(axis=1, kind="stable")[:, :elites]
         places, parents = [own + self._first_agents for own in chosen], [self._ids[own] for own in chosen]
-        return self._breeder.offspring(self._ids + self._size, self._genomes, places, parents, elites)
+        fitness = self._verdict.log_fitness.take(places[0])
+        return self._breeder.offspring(
+            self._ids + self._size, self._genomes, places, parents, fitness, elites
+        )

@@ -15,7 +15,7 @@ from animat.kernels.streams import uniforms
 from animat.measures import SMEAREDNESS_CEILING, Choice, column_of
 from animat.search._archive import Archives
 from animat.search._breeding import Breeder, Brood
-from animat.search._search import Census, Members, Search, Verdict
+from animat.search._search import Census, MatingSearch, Members, Verdict
 from animat.settings import OneOrMore, Settings
 
 _MAX_CELLS = 1_000_000
@@ -65,7 +65,7 @@ def _as_axis(given: Any) -> Any:
     return given if isinstance(given, Axis | Mapping) else {"measure": given}
 
 
-class MapElites(Search):
+class MapElites(MatingSearch):
     """An archive keeps the fittest agent found for each cell of a grid of measures.
 
     In each generation parents are drawn from it evenly, with replacement. Their children try for their own
@@ -182,4 +182,7 @@ class _Maps:
             [held[self._runs, own] for own in slots] for held in (archives.places, archives.ids)
         )
         first = self._settings.founders + (generation - 1) * size
-        return self._breeder.offspring(np.arange(first, first + size), archives.genomes, places, parents)
+        fitness = archives.log_fitness[self._runs, slots[0]]
+        return self._breeder.offspring(
+            np.arange(first, first + size), archives.genomes, places, parents, fitness
+        )

@@ -100,8 +100,6 @@ class Search(Component):
     """Generations after the founders, who are generation 0."""
     stop_when_solved: bool = False
     """Whether a run ends with the generation of its first solving agent, which is then its final agent."""
-    crossover: float = Field(0.0, ge=0, le=1)
-    """The chance that a child has a second parent. `brain.genome.crossover` says how the two are mixed."""
     start_from: OneOrMore[Annotated[str, BeforeValidator(_as_text)]] = ()
     """Saved agents, or one results folder, to take the founders from. Default: random founders."""
     start_condition: str | None = None
@@ -139,6 +137,11 @@ class Search(Component):
         return False
 
     @property
+    def keeps_its_luck(self) -> bool:
+        """Whether every generation must meet the same chance events, as it is compared with earlier ones."""
+        return False
+
+    @property
     def measures(self) -> tuple[Choice, ...]:
         """What it must be told of each agent."""
         return ()
@@ -154,3 +157,8 @@ class Search(Component):
     @abstractmethod
     def populations(self, encoding: Encoding, seeds: Array, saved: Sequence[Record]) -> Populations:
         """A run for each seed: new ones, or where `saved` is not empty, those that were saved."""
+
+
+class MatingSearch(Search):
+    crossover: float = Field(0.0, ge=0, le=1)
+    """The chance that a child has a second parent. `brain.genome.crossover` says how the two are mixed."""

@@ -43,7 +43,7 @@ class Component(Settings):
 C = TypeVar("C", bound=Component)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family(Generic[C]):
     """The kinds of one component. The first is the default; a user's own derives from `base`."""
 

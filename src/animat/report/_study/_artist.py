@@ -72,8 +72,7 @@ class Artist:
             places, mean = rows[along.column].to_numpy(), rows[column].to_numpy()
             error, colour = rows[f"{column}_se"].fill_null(0).to_numpy(), self._colours[name]
             if not numeric:  # Nothing lies between two words, so no line joins them.
-                shift = 0.5 * ((self._names.index(name) + 0.5) / len(self._names) - 0.5)
-                places = np.array([values.index(value) + shift for value in places])
+                places = np.array([values.index(value) + self._shift(name) for value in places])
                 panel.errorbar(places, mean, error, color=colour, fmt="o", markersize=3)
                 _name_ticks(panel, values)
                 return
@@ -98,6 +97,25 @@ class Artist:
         return self._panels(
             table, draw, along.label, label, keys, 0 if numeric else _room_to_slant(values), marks=along.marks
         )
+
+    def rows(self, table: pl.DataFrame, names: str, column: str, label: str) -> Iterator[Drawing]:
+        """A row for each name in one column, with a mean and its standard error for each series."""
+        table = table.drop_nulls(column)
+        order = table[names].unique(maintain_order=True).to_list()
+
+        def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
+            places = [order.index(value) + self._shift(name) for value in rows[names]]
+            error = rows[f"{column}_se"].fill_null(0)
+            panel.errorbar(
+                rows[column], places, xerr=error, color=self._colours[name], fmt="o", markersize=2.5
+            )
+            panel.set_yticks(range(len(order)), order)
+            panel.set_yticks(np.arange(len(order)) + 0.5, minor=True)
+            panel.tick_params(axis="y", which="minor", length=0)
+            panel.grid(True, axis="y", which="minor", color="0.9", linewidth=0.5)
+            panel.set_ylim(len(order) - 0.5, -0.5)
+
+        return self._panels(table, draw, label, "", self._keys(), below=0.17 * len(order) - 1.4)
 
     def solving(self, curves: pl.DataFrame) -> Iterator[Drawing]:
         """Steps, with their interval. A curve ends where its last run does."""
@@ -147,6 +165,10 @@ class Artist:
         top = table.select((pl.col(column) + pl.col(f"{column}_se").fill_null(0)).max()).item()
         rings = [float(f"{top * share:.1g}") for share in (0.16, 0.65)]
         return self._panels(table, draw, label, "", self._keys(), below=0.7, projection="polar")
+
+    def _shift(self, name: str) -> float:
+        """So that the series stand side by side."""
+        return 0.6 * ((self._names.index(name) + 0.5) / len(self._names) - 0.5)
 
     def _keys(self) -> dict[str, Line2D]:
         return {
@@ -235,7 +257,7 @@ class Artist:
             keys_across = max(1, min(len(keys), int(16 * width // (6 + max(map(len, keys), default=0)))))
             height = (
                 0.4
-                + (1.8 + 0.13 * len(self._axes) + min(below, 0.8)) * down
+                + (1.8 + 0.13 * len(self._axes) + below) * down
                 + 0.18 * math.ceil(len(keys) / keys_across)
             )
             figure = Figure(figsize=(width, height), layout="constrained")

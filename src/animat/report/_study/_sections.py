@@ -165,14 +165,13 @@ class Sections:
                 yield Plate(f"archive-{cell.label}", f"The archives of {cell.label}.{more}", [drawing])
 
     def _draw_structure(self) -> Iterator[Plate]:
-        if not self._with_values(["gates"]):
+        grows = len(self._results.operators) > 0
+        if not (sizes := self._with_values(["gates", *["neurons", "weights"] * grows])):
             return
-        gates = analysis.curves(self._results, "lineage", ["gates"])
-        yield Plate(
-            "structure-gates",
-            "The number of gates.",
-            self._artist.curves(gates, "gates", "Gates", self._time),
-        )
+        table = analysis.curves(self._results, "lineage", sizes)
+        for column in sizes:
+            drawings = self._artist.curves(table, column, column.capitalize(), self._time)
+            yield Plate(f"structure-{column}", f"The number of {column}.", drawings)
         if sum(name.startswith("gates.") for name in self._results.runs.columns) > 1:
             kinds = analysis.gate_kinds(self._results)
             axes = ["condition", *self._plan.axes]
@@ -189,6 +188,24 @@ class Sections:
         ):
             drawings = self._artist.curves(cycles, column, f"Share of links in {length}-cycles", self._time)
             yield Plate(f"structure-{column}", caption, drawings)
+
+    def _draw_operators(self) -> Iterator[Plate]:
+        if len(fates := analysis.operator_fates(self._results)):
+            artist = self._artist_for(fates, self._plan.axes)
+            for column, label, caption in (
+                (
+                    "neutral_share",
+                    "Neutral share",
+                    "Of the births in which an operator acted alone, those within 0.1% of the "
+                    "parent's fitness.",
+                ),
+                (
+                    "fixation_rate",
+                    "Rate of fixation",
+                    "Of all an operator's births, those on the line of descent.",
+                ),
+            ):
+                yield Plate(f"operators-{column}", caption, artist.rows(fates, "operator", column, label))
 
     def _draw_steps(self) -> Iterator[Plate]:
         if (roses := analysis.roses(self._results))["size"].count():
