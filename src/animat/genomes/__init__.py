@@ -1,10 +1,10 @@
 """Encodings: what a genome is made of, and how it varies."""
 
 from animat.genomes._circular_bytes import CircularBytes, signed
-from animat.genomes._crossover import DEFAULT_CROSSOVER
+from animat.genomes._crossover import DEFAULT_CROSSOVER, mates_stretch
 from animat.genomes._encoding import Coding, Encoding, Genomes, NamedOperators
 from animat.genomes._graph import OPERATORS, Graph, GraphEncoding, Rates, Space
-from animat.genomes._vectors import Bits, Reals, VectorCoding, VectorEncoding
+from animat.genomes._vectors import Bits, Reals, VectorCoding, VectorEncoding, gap_to_flip
 from animat.settings import Family
 
 KINDS: dict[str, type[Coding]] = {"reals": Reals, "bits": Bits, "graph": Graph}
@@ -30,5 +30,7 @@ __all__ = [
     "Space",
     "VectorCoding",
     "VectorEncoding",
+    "gap_to_flip",
+    "mates_stretch",
     "signed",
 ]

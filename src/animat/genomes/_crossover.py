@@ -6,7 +6,7 @@ import numpy as np
 
 from animat.genomes._encoding import Genomes
 from animat.kernels import Array, jit
-from animat.kernels.streams import below, draw
+from animat.kernels.streams import Key, below, draw
 
 Crossover = Literal["one-point", "two-point", "uniform"]
 DEFAULT_CROSSOVER: Crossover = "two-point"
@@ -36,11 +36,17 @@ def _cross(
                 if draw(key, site // 64) >> np.uint64(site % 64) & np.uint64(1):
                     own[site] = other[site]
             continue
-        first, stop = 1 + below(draw(key, 0), shared - 1), shared
-        if cuts == 2:
-            first = below(draw(key, 0), shared)
-            stop = first + 1 + below(draw(key, 1), shared - 1)
+        first, stop = mates_stretch(key, shared, cuts)
         for site in range(first, min(stop, shared)):
             own[np.uint64(site)] = other[np.uint64(site)]
         for site in range(stop - shared):
             own[np.uint64(site)] = other[np.uint64(site)]
+
+
+@jit
+def mates_stretch(key: Key, length: int, cuts: int) -> tuple[int, int]:
+    """The first site that the mate gives, and the one after its last. Past the length, they wrap round."""
+    if cuts == 1:
+        return 1 + below(draw(key, 0), length - 1), length
+    first = below(draw(key, 0), length)
+    return first, first + 1 + below(draw(key, 1), length - 1)

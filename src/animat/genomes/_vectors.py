@@ -14,7 +14,7 @@ from animat.genomes._creep import Creeping, creep_size, reflected
 from animat.genomes._crossover import DEFAULT_CROSSOVER, Crossover, cross
 from animat.genomes._encoding import BY_RATE, Coding, Genomes
 from animat.kernels import Array, jit
-from animat.kernels.streams import below, draw, normal, uniform, uniforms
+from animat.kernels.streams import Key, below, draw, normal, uniform, uniforms
 
 Start = Callable[[Array], Array]
 """Makes founders' numbers, `[genome, number]`, of evenly random ones."""
@@ -197,13 +197,14 @@ def _flip(children: Array, keys: Array, counts: Array, rate: float) -> None:
                     children[child, site] ^= 1
                     left -= 1
         elif rate:
-            # The gaps between flips are geometric.
-            site, turn = -1, 0
-            while True:
-                site += 1 + math.floor(
-                    min(math.log(1 - uniform(draw(key, turn))) / math.log1p(-rate), length)
-                )
-                if site >= length:
-                    break
+            site, turn = gap_to_flip(draw(key, 0), rate, length) - 1, 0
+            while site < length:
                 children[child, site] ^= 1
                 turn += 1
+                site += gap_to_flip(draw(key, turn), rate, length)
+
+
+@jit
+def gap_to_flip(bits: Key, rate: float, length: int) -> int:
+    """The sites from one flip to the next, which are geometric. The rate must be above 0."""
+    return 1 + math.floor(min(math.log(1 - uniform(bits)) / math.log1p(-rate), length))
