@@ -6,7 +6,7 @@ from families import BRAINS, behaviour, founders, keys
 from reference_brains import genome_with
 
 from animat import brains
-from animat.genomes import Genomes
+from animat.genomes import CircularBytes, Genomes, Reals
 from animat.kernels import convert, pack
 
 SENSORS, ACTIONS, AGENTS, CASES = 5, 3, 12, 70
@@ -60,7 +60,7 @@ def test_equal_signatures_mean_equal_behaviour_and_only_chance_uses_the_key(brai
     for agent in range(600):
         twin = first_with.setdefault(networks.signatures[agent].tobytes(), agent)
         assert (done[:, :, agent] == done[:, :, twin]).all()
-    assert len(first_with) < 600
+    assert len(first_with) < 600 or isinstance(brain.genome, Reals)  # There every mutation counts.
     changed = (behaviour(brain, networks, ACTIONS, inputs) != done).any(axis=(0, 1, 3))
     chance = np.zeros(600, bool) if networks.chance is None else networks.chance
     assert not changed[~chance].any()
@@ -73,7 +73,11 @@ def test_any_genome_gives_finite_values(brain):
     odd = [
         np.array(sites, np.uint8) for sites in ([42], [0] * 99, [255] * 99, [46, 209] * 200, [42, 213] * 200)
     ]
-    networks = brain.decode(Genomes.of(crowded + odd), SENSORS, ACTIONS)
+    genomes = Genomes.of(crowded + odd)
+    if not isinstance(brain.genome, CircularBytes):
+        first, counts = founders(brain, SENSORS, ACTIONS, AGENTS), np.full(AGENTS, 150)
+        genomes = brain.encoding(SENSORS, ACTIONS).mutate(first, np.arange(AGENTS), keys(AGENTS), counts)
+    networks = brain.decode(genomes, SENSORS, ACTIONS)
     assert np.isfinite(behaviour(brain, networks, ACTIONS, np.tile(INPUTS[..., :3], (15, 1, 1, 1)))).all()
 
 
