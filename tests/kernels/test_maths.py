@@ -36,6 +36,22 @@ def test_accuracy(ours, exact, values, relative, absolute):
     np.testing.assert_allclose(applied(ours, values), exact(values.astype(float)), relative, absolute)
 
 
+def test_doubles():
+    @numba.njit
+    def over(values, out):
+        for first in range(0, len(values), 8):
+            x = load(values, first, 8)
+            for row, tile in enumerate((maths.small_sin(x), maths.small_cos(x), maths.atan2(x, x * x))):
+                store(out, row * len(values) + first, 8, tile)
+
+    values = np.concatenate([np.linspace(-1, 1, 800), np.geomspace(1, 1e6, 800)])
+    over(values, out := np.empty((3, len(values))))
+    for largest, error in ((np.radians(36), 3e-14), (1, 2e-11)):
+        small = abs(values) <= largest
+        np.testing.assert_allclose(out[:2, small], [np.sin(values[small]), np.cos(values[small])], 0, error)
+    np.testing.assert_allclose(out[2], np.arctan2(values, values**2), 0, 1e-13)
+
+
 def test_the_ends_of_the_range():
     assert abs(applied(maths.sin, VALUES)).max() == abs(applied(maths.tanh, VALUES)).max() == 1
     assert np.isinf(applied(maths.exp, VALUES[VALUES > 88.73])).all()

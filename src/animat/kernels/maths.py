@@ -2,6 +2,7 @@
 
 `tanh`, `sigmoid`, `exp`, `log`, `sin` and `cos` are for single floats, and good to a few units in the last
 place; the last two are good to 1e-6 up to arguments of 100,000, and stay within [-1, 1] beyond.
+`atan2`, `small_sin` and `small_cos` are for doubles.
 """
 
 import math
@@ -11,7 +12,17 @@ from llvmlite import ir
 from numba import types
 
 from animat.kernels._jit import inline
-from animat.kernels._lowering import INDEX, call, first_tile, primitive, scalar, spread, suffix, vector
+from animat.kernels._lowering import (
+    INDEX,
+    TileType,
+    call,
+    first_tile,
+    primitive,
+    scalar,
+    spread,
+    suffix,
+    vector,
+)
 from animat.kernels.tiles import Tile, where
 
 _WORD = ir.IntType(32)
@@ -25,6 +36,14 @@ _LN_2 = 0.693359375, -2.1219444005469057e-4
 _TANH_LIMIT = 9.0
 _TANH_ABOVE = 1.34196354e-08, 2.06611292e-05, 0.00349898802, 0.133839735, 1.0
 _TANH_BELOW = 7.80465342e-07, 0.000329102516, 0.0258901758, 0.46717295, 1.0
+
+# A polynomial in x squared, fitted to atan(x) / x up to tan(pi / 8).
+_ATAN = (
+    *(0.0306354439744184, -0.0587264650058639, 0.0756318092144934, -0.0907831502645423, 0.111103786843629),
+    *(-0.142856901332366, 0.199999995981324, -0.333333333307377, 0.999999999999972),
+)
+_SIN = tuple((-1) ** term / math.factorial(2 * term + 1) for term in range(6, -1, -1))
+_COS = tuple((-1) ** term / math.factorial(2 * term) for term in range(6, -1, -1))
 
 
 def _intrinsic(context: Any, builder: Any, name: str, *operands: Any) -> Any:
@@ -47,6 +66,23 @@ def absolute(context: Any, builder: Any, tile: Any) -> Any:
 @primitive(first_tile)
 def rint(context: Any, builder: Any, tile: Any) -> Any:
     return _intrinsic(context, builder, "rint", tile)
+
+
+@primitive(first_tile)
+def sqrt(context: Any, builder: Any, tile: Any) -> Any:
+    return _intrinsic(context, builder, "sqrt", tile)
+
+
+@primitive(lambda _: TileType(types.float64))
+def widened(context: Any, builder: Any, tile: Any) -> Any:
+    """The first half of a tile of single floats, as doubles."""
+    return builder.fpext(_halves(builder, tile[1])[0], TileType(types.float64).vector)
+
+
+@primitive(lambda tile: TileType(types.float32, tile.lanes))
+def narrowed(context: Any, builder: Any, tile: Any) -> Any:
+    """Doubles as half a tile of single floats, to be stored."""
+    return builder.fptrunc(tile[1], tile[0].of(ir.FloatType()))
 
 
 @primitive(first_tile)
@@ -126,7 +162,7 @@ def finite(x: Tile) -> Tile:
 
 
 @inline
-def _clip(x: Tile, limit: float) -> Tile:
+def clip(x: Tile, limit: float) -> Tile:
     return minimum(maximum(x, -limit), limit)
 
 
@@ -141,9 +177,9 @@ def _polynomial(x: Tile, coefficients: tuple[float, ...]) -> Tile:
 
 @inline
 def tanh(x: Tile) -> Tile:
-    x = _clip(x, _TANH_LIMIT)
+    x = clip(x, _TANH_LIMIT)
     square = x * x
-    return _clip(x * _polynomial(square, _TANH_ABOVE) / _polynomial(square, _TANH_BELOW), 1.0)
+    return clip(x * _polynomial(square, _TANH_ABOVE) / _polynomial(square, _TANH_BELOW), 1.0)
 
 
 @inline
@@ -153,7 +189,7 @@ def sigmoid(x: Tile) -> Tile:
 
 @inline
 def exp(x: Tile) -> Tile:
-    x = _clip(x, 110.0)
+    x = clip(x, 110.0)
     twos = rint(x * (1 / math.log(2)))
     rest = multiply_add(twos, -_LN_2[1], multiply_add(twos, -_LN_2[0], x))
     series = _polynomial(rest, (1 / 5040, 1 / 720, 1 / 120, 1 / 24, 1 / 6, 1 / 2, 1.0, 1.0))
@@ -192,6 +228,29 @@ def _sine(x: Tile, phase: float) -> Tile:
     half_turns = rint(multiply_add(x, 1 / math.pi, phase))
     for part in _PI:
         x = multiply_add(half_turns - phase, -part, x)
-    x = _clip(x, 1.6)
+    x = clip(x, 1.6)
     series = x * _polynomial(x * x, (-1 / 39916800, 1 / 362880, -1 / 5040, 1 / 120, -1 / 6, 1.0))
-    return _clip(where(rint(half_turns * 0.5) == half_turns * 0.5, series, 0 - series), 1.0)
+    return clip(where(rint(half_turns * 0.5) == half_turns * 0.5, series, 0 - series), 1.0)
+
+
+@inline
+def small_sin(x: Tile) -> Tile:
+    """Good to 3e-14 for angles up to 36 degrees, and to 2e-11 up to one radian; so is `small_cos`."""
+    return x * _polynomial(x * x, _SIN)
+
+
+@inline
+def small_cos(x: Tile) -> Tile:
+    return _polynomial(x * x, _COS)
+
+
+@inline
+def atan2(y: Tile, x: Tile) -> Tile:
+    """For `x` above 0. It is good to 1e-13."""
+    size = absolute(y)
+    # Turned back by 0, 45 or 90 degrees, whichever leaves the smallest angle.
+    low, high = size < x * math.tan(math.pi / 8), size > x * math.tan(3 * math.pi / 8)
+    ratio = where(low, size, where(high, 0 - x, size - x)) / where(low, x, where(high, size, size + x))
+    turned = where(low, 0, where(high, math.pi / 2, math.pi / 4))
+    angle = multiply_add(ratio, _polynomial(ratio * ratio, _ATAN), turned)
+    return where(y < 0, 0 - angle, angle)

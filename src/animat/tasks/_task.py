@@ -137,6 +137,11 @@ class Task(Component):
         """Which scores count as solving the task: by default, every answer right."""
         return scores >= 1
 
+    @property
+    def proofs(self) -> Sequence["Task"]:
+        """An agent whose score is `solved` counts as solving only if it solves these too; cheapest first."""
+        return ()
+
     def merit(self, scores: Array, cases: int) -> Array:
         """The exponent of fitness for scores on this many cases: by default, correct less incorrect ones."""
         return np.asarray(cases * (2 * scores - 1))
