@@ -5,6 +5,7 @@ does. Nodes are named `S0`, `A0`, `H0` and so on: sensors, actions and hidden no
 """
 
 from animat.inspection._flow import FLOW_THRESHOLD, PERIODS, information_flow
+from animat.inspection._gait import gait, tripod
 from animat.inspection._knockouts import gate_knockouts, node_knockouts
 from animat.inspection._knowledge import (
     FRAGMENTATION_THRESHOLD,
@@ -12,6 +13,7 @@ from animat.inspection._knowledge import (
     fragmentation_matrix,
     node_concept_matrix,
 )
+from animat.inspection._samples import Observed
 from animat.inspection._structure import Nodes, gates, nodes, wiring
 from animat.inspection._transitions import state_transitions
 
@@ -20,8 +22,10 @@ __all__ = [
     "FRAGMENTATION_THRESHOLD",
     "PERIODS",
     "Nodes",
+    "Observed",
     "fragmentation",
     "fragmentation_matrix",
+    "gait",
     "gate_knockouts",
     "gates",
     "information_flow",
@@ -29,5 +33,6 @@ __all__ = [
     "node_knockouts",
     "nodes",
     "state_transitions",
+    "tripod",
     "wiring",
 ]

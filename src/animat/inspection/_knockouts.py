@@ -9,9 +9,11 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from animat.brains import Activity, Brain, Networks
+from animat.inspection._samples import observe
 from animat.inspection._structure import gates, nodes
 from animat.kernels import Array, Ragged, convert
-from animat.problems import Agent, chosen_trials, outcome_of
+from animat.problems import Agent, brain_keys, chosen_trials, outcome_of
+from animat.problems._rollout import roll_out
 from animat.tasks import Task
 
 
@@ -43,16 +45,23 @@ def node_knockouts(
 def _compared(
     agent: Agent, task: Task, networks: Iterable[Networks], cases: ArrayLike | None, seed: int
 ) -> pl.DataFrame:
-    trials, known = chosen_trials(task, cases, seed), {}
+    brain, trials, whole = agent.brain, chosen_trials(task, cases, seed), observe(agent, task, cases, seed)
+    score, representation = whole.score, whole.R
+    unharmed = brain.decode(agent.on(task)[1], task.sensors, task.actions)
+    known = {unharmed.signatures.values.tobytes(): (score, representation)}
+
+    def run(network: Networks) -> tuple[float, float]:
+        if not task.concept_values:  # There is no R, and recording is most of the cost of a long episode.
+            return float(roll_out(brain, network, brain_keys(trials.keys), task, trials, None).mean()), np.nan
+        outcome = outcome_of(brain, network, task, trials)
+        return outcome.score, outcome.R
 
     def figures(network: Networks) -> tuple[float, float]:
         # Most genes of a tree do nothing, and leave the signature as it was.
         if (signature := network.signatures.values.tobytes()) not in known:
-            outcome = outcome_of(agent.brain, network, task, trials)
-            known[signature] = outcome.score, outcome.R
+            known[signature] = run(network)
         return known[signature]
 
-    score, representation = figures(agent.brain.decode(agent.on(task)[1], task.sensors, task.actions))
     table = pl.DataFrame(list(map(figures, networks)), {"score": pl.Float64, "R": pl.Float64}, orient="row")
     changes = {"score_change": pl.col("score") - score, "R_change": pl.col("R") - representation}
     return table.with_columns(**changes).fill_nan(None)

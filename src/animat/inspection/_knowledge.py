@@ -7,10 +7,10 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from animat.errors import InputError
-from animat.inspection._samples import check_threshold, sample
+from animat.inspection._samples import check_threshold, observe, sample
 from animat.inspection._structure import NAMES, nodes
 from animat.measures.subsets import NOTHING, Predictions, subset_bound, subsets_up_to
-from animat.problems import Agent, evaluate
+from animat.problems import Agent
 from animat.tasks import Task
 
 FRAGMENTATION_THRESHOLD = 0.9
@@ -21,7 +21,7 @@ def node_concept_matrix(
 ) -> pl.DataFrame:
     """A row for each hidden `node` and `concept`, with `bits`: I(concept; node | sensors)."""
     hidden, (task, _) = nodes(agent, task).hidden, agent.on(task)
-    matrix = evaluate(agent, task, cases=cases, seed=seed).node_concept_matrix
+    matrix = observe(agent, task, cases, seed).node_concept_matrix
     rows = [
         (node, concept, bits)
         for node, row in zip(hidden, matrix.tolist(), strict=True)

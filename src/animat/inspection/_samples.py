@@ -9,8 +9,27 @@ from numpy.typing import ArrayLike
 from animat.errors import InputError
 from animat.kernels import Array, unpack, words_for
 from animat.measures import cut_at_medians
-from animat.problems import Agent, evaluate
+from animat.problems import Agent, Outcome, evaluate
 from animat.tasks import Task
+
+
+class Observed(Agent):
+    """An agent with its `outcome` on all the cases of a task. Analyses with that task and seed reuse it."""
+
+    def __init__(self, agent: Agent, task: Task | None = None, seed: int = 0) -> None:
+        self.outcome, self.seed = evaluate(agent, task, seed=seed), seed
+        super().__init__(agent.brain, agent.genome, agent.on(task)[0])
+
+
+def observe(agent: Agent, task: Task | None, cases: ArrayLike | None, seed: int) -> Outcome:
+    if (
+        isinstance(agent, Observed)
+        and agent.on(task)[0] is agent.task
+        and cases is None
+        and seed == agent.seed
+    ):
+        return agent.outcome
+    return evaluate(agent, task, cases=cases, seed=seed)
 
 
 @dataclass(frozen=True)
@@ -35,7 +54,7 @@ class Samples:
 
 def sample(agent: Agent, task: Task | None, cases: ArrayLike | None, seed: int) -> Samples:
     """Real values are cut as for R. Actions are on above zero, unless the task takes them as reals."""
-    trace, (task, _) = evaluate(agent, task, cases=cases, seed=seed).trace, agent.on(task)
+    trace, (task, _) = observe(agent, task, cases, seed).trace, agent.on(task)
     alive, at_median = trace.alive, agent.brain.binarize == "median"
     sensors, _ = _bits(trace.sensors, alive, at_median)
     memory, memory_before = _bits(trace.memory, alive, at_median)

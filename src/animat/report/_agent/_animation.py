@@ -11,11 +11,11 @@ from animat.kernels import Array
 from animat.problems import Outcome
 from animat.report._agent._page import framed, render, write_page
 from animat.report._agent._picture import clipped
-from animat.report._agent._scenes import scene_of
+from animat.report._agent._scenes import Episode, scene_of
 from animat.tasks import Task
 
-# These keep the page small.
-_MAX_STEPS, _MAX_CHANNELS = 300, 64
+# This keeps the page small.
+_MAX_CHANNELS = 64
 _LEVELS = 20
 
 
@@ -36,7 +36,7 @@ class Animation:
         return render(title="Behaviour and memory", portrait=None, episodes=self.episodes)
 
 
-def animate(task: Task, nodes: Nodes, outcome: Outcome, cases: list[int]) -> Animation:
+def animate(task: Task, nodes: Nodes, outcome: Outcome, cases: list[int], seed: int) -> Animation:
     """From an outcome on all the cases, so that each has the luck that it was scored with."""
     trace = outcome.trace
     groups = [
@@ -53,20 +53,21 @@ def animate(task: Task, nodes: Nodes, outcome: Outcome, cases: list[int]) -> Ani
     episodes = []
     for place, case in enumerate(cases):
         length = int(trace.alive[case].sum())
-        steps = min(length, _MAX_STEPS)
-        scene = scene_of(task, trace, case, steps)
+        episode = Episode(case, seed, trace.actions[case, :length])
+        scene = scene_of(task, episode)
+        shown = scene.shown if scene else episode.shown()
         episodes.append(
             {
                 "title": f"Case {case}: score {outcome.case_scores[case].round(3):g}",
-                "note": (scene.caption if scene else "")
-                + f" The first {steps} of {length:,} steps." * (steps < length),
-                "steps": steps,
-                "scene": scene and scene._asdict(),
+                "note": (scene.caption if scene else "") + _extent(shown, length),
+                "shown": [*shown, shown.stop],
+                "length": length,
+                "scene": scene and {"width": scene.width, "height": scene.height, "frames": scene.frames},
                 "groups": [
                     {
                         "title": title + f" (the first {_MAX_CHANNELS})" * (len(names) > _MAX_CHANNELS),
                         "names": names[:_MAX_CHANNELS],
-                        "rows": values[place, :steps].T.tolist(),
+                        "rows": values[place, shown].T.tolist(),
                     }
                     for title, names, values in levels
                 ],
@@ -74,6 +75,12 @@ def animate(task: Task, nodes: Nodes, outcome: Outcome, cases: list[int]) -> Ani
             }
         )
     return Animation(episodes)
+
+
+def _extent(shown: range, length: int) -> str:
+    span, end = shown.stop - shown.start, "last" if shown.start else "first"
+    part = f" The {end} {span:,} of {length:,} steps." * (span < length)
+    return part + f" One step in {shown.step} is shown." * (shown.step > 1)
 
 
 def _levels(values: Array, alive: Array, cases: list[int]) -> Array:

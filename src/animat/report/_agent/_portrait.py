@@ -14,19 +14,19 @@ from numpy.typing import ArrayLike
 from animat import inspection
 from animat.errors import InputError
 from animat.measures.subsets import subset_bound
-from animat.problems import Agent, chosen_trials, evaluate
-from animat.report._agent import _animation, _charts, _networks, _state_graph
+from animat.problems import Agent, chosen_trials
+from animat.report._agent import _animation, _charts, _gait_diagram, _networks, _state_graph
 from animat.report._agent._page import framed, render, write_page
 from animat.report._agent._picture import Picture
 from animat.report._figures import ONE_COLUMN, paper_style
 from animat.settings import as_toml
-from animat.tasks import Task
+from animat.tasks import Hexapod, Legged, Task
 
 Normalise = Literal["entropy", "memory"] | None
 
 _ANIMATED_CASES = 4
 _FIGURES = (
-    *("wiring", "node_concept_matrix", "gate_knockouts", "node_knockouts"),
+    *("gait", "wiring", "node_concept_matrix", "gate_knockouts", "node_knockouts"),
     *("fragmentation_matrix", "information_flow", "state_transitions"),
 )
 
@@ -83,7 +83,8 @@ class Portrait:
         title: str,
     ) -> None:
         self.agent, self.task, self.title, self.seed = agent, task, title, seed
-        self.outcome, self._nodes = evaluate(agent, task, seed=seed), inspection.nodes(agent, task)
+        self._observed, self._nodes = inspection.Observed(agent, task, seed), inspection.nodes(agent, task)
+        self.outcome = self._observed.outcome
         self._animated, self._normalise, self._largest_subset = animated, normalise, largest_subset
         self._flow_threshold = inspection.FLOW_THRESHOLD if threshold is None else threshold
         self._threshold = inspection.FRAGMENTATION_THRESHOLD if threshold is None else threshold
@@ -108,6 +109,10 @@ class Portrait:
         """The main findings, in a few sentences."""
         outcome, hidden = self.outcome, self._nodes.hidden
         lines = [f"Score {outcome.score:.3f} on all {self.task.cases:,} cases."]
+        if self.task.cases == 1:
+            lines = [f"Score {outcome.score:,.3f}."]
+        if isinstance(self.task, Hexapod):
+            lines += [f"{walk}." for walk in self._walks]
         if not hidden:
             lines.append("The brain has no hidden nodes, so there is no memory to measure.")
         elif not self.task.concept_values:
@@ -125,17 +130,25 @@ class Portrait:
 
     @functools.cached_property
     def animation(self) -> _animation.Animation:
-        return _animation.animate(self.task, self._nodes, self.outcome, self._animated)
+        return _animation.animate(self.task, self._nodes, self.outcome, self._animated, self.seed)
+
+    @functools.cached_property
+    def gait(self) -> Picture | None:
+        if not isinstance(self.task, Legged):
+            return None
+        table = inspection.gait(self._observed, self.task, seed=self.seed)
+        caption = "A foot that is down bears no weight once it trails too far, so a long bar may be a stall."
+        return _picture(caption, table, _gait_diagram.draw_gait, self.task, table, self._walks)
 
     @functools.cached_property
     def wiring(self) -> Picture | None:
-        table = inspection.wiring(self.agent, self.task)
+        table = inspection.wiring(self._observed, self.task)
         caption = "Which nodes go into which in one update. Hidden nodes with no links are left out."
         return _picture(caption, table, _networks.draw_wiring, self._nodes, table, self._without_gates)
 
     @functools.cached_property
     def node_concept_matrix(self) -> Picture | None:
-        table = inspection.node_concept_matrix(self.agent, self.task, seed=self.seed)
+        table = inspection.node_concept_matrix(self._observed, self.task, seed=self.seed)
         caption = "A row with several dark cells is a smeared node, and such a column a smeared concept."
         return _picture(caption, table, _charts.draw_node_concept_matrix, table)
 
@@ -155,7 +168,7 @@ class Portrait:
     @functools.cached_property
     def fragmentation_matrix(self) -> Picture | None:
         table = inspection.fragmentation_matrix(
-            self.agent, self.task, largest_subset=self._largest_subset, seed=self.seed
+            self._observed, self.task, largest_subset=self._largest_subset, seed=self.seed
         )
         caption = "A concept is fragmented if only large subsets know it."
         details = self._nodes.hidden, table, self._fragmentation, self._normalise, self._threshold
@@ -164,7 +177,7 @@ class Portrait:
     @functools.cached_property
     def information_flow(self) -> Picture | None:
         table = inspection.information_flow(
-            self.agent,
+            self._observed,
             self.task,
             threshold=self._flow_threshold,
             largest_subset=self._largest_subset,
@@ -180,22 +193,40 @@ class Portrait:
     def state_transitions(self) -> Picture | None:
         if not self._nodes.hidden:
             return None
-        table = inspection.state_transitions(self.agent, self.task, seed=self.seed)
+        table = inspection.state_transitions(self._observed, self.task, seed=self.seed)
         caption = "How the memory moved from state to state, over all the cases."
         return _picture(caption, table, _state_graph.draw_state_graph, self._nodes.hidden, table)
 
     @functools.cached_property
+    def _walks(self) -> list[str]:
+        """A line on each case of a task with legs."""
+        if not isinstance(self.task, Hexapod):
+            return [f"Score {score:.3f}" for score in self.outcome.case_scores]
+        rhythms = inspection.tripod(self._observed, self.task, seed=self.seed)["tripod", "cycle"].rows()
+        return [
+            f"{'With' if sensing else 'Without'} sensors: score {score:.3f}, "
+            + (
+                f"{'a' if tripod else 'no'} tripod gait, in cycles of {cycle:.1f}"
+                if cycle
+                else "no common rhythm"
+            )
+            for sensing, score, (tripod, cycle) in zip(
+                self.task.sensing, self.outcome.case_scores, rhythms, strict=True
+            )
+        ]
+
+    @functools.cached_property
     def _without_gates(self) -> pl.DataFrame:
-        return inspection.gate_knockouts(self.agent, self.task, seed=self.seed)
+        return inspection.gate_knockouts(self._observed, self.task, seed=self.seed)
 
     @functools.cached_property
     def _without_nodes(self) -> pl.DataFrame:
-        return inspection.node_knockouts(self.agent, self.task, seed=self.seed)
+        return inspection.node_knockouts(self._observed, self.task, seed=self.seed)
 
     @functools.cached_property
     def _fragmentation(self) -> pl.DataFrame:
         return inspection.fragmentation(
-            self.agent,
+            self._observed,
             self.task,
             threshold=self._threshold,
             largest_subset=self._largest_subset,

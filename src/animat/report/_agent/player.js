@@ -20,15 +20,23 @@ function write(text, x, y, align, weight = "") {
 
 function drawScene({width, height, frames}, step) {
   const scale = SCENE / Math.max(width, height);
-  const stretch = (value, axis) => Math.round(value * scale) + (axis ? HEADING : 1);
-  for (const [colour, corners] of frames[step]) {
+  const stretch = (value, axis) => Math.round(value * scale * SHARPNESS) / SHARPNESS + (axis ? HEADING : 1);
+  const border = new Path2D();
+  border.rect(1, HEADING, width * scale, height * scale);
+  pen.save();
+  pen.clip(border);
+  for (const [colour, corners, thickness] of frames[step]) {
+    const points = corners.flatMap((x, at) => at % 2 ? [] : [[stretch(x, 0), stretch(corners[at + 1], 1)]]);
+    Object.assign(pen, {fillStyle: colour, strokeStyle: colour, lineWidth: thickness * scale, lineCap: "round"});
     pen.beginPath();
-    for (let at = 0; at < corners.length; at += 2) pen.lineTo(stretch(corners[at], 0), stretch(corners[at + 1], 1));
-    pen.fillStyle = colour;
-    pen.fill();
+    if (points.length === 1) pen.arc(...points[0], thickness * scale / 2, 0, 2 * Math.PI);
+    else points.forEach(point => pen.lineTo(...point));
+    if (thickness && points.length > 1) pen.stroke();
+    else pen.fill();
   }
+  pen.restore();
   pen.strokeStyle = "#bbb";
-  pen.strokeRect(1, HEADING, width * scale, height * scale);
+  pen.stroke(border);
   write("World", 0, HEADING / 2, "left", "bold");
 }
 
@@ -68,7 +76,8 @@ function draw() {
     drawGroup(group, Math.round(left), top, step);
     top += groupHeight(group);
   }
-  clock.value = step < episode.steps ? `Step ${step + 1} of ${episode.steps}` : `After step ${step}`;
+  const done = episode.shown[step];
+  clock.value = step < episode.steps ? `Step ${done + 1} of ${episode.length}` : `After step ${done}`;
 }
 
 function setPlaying(playing) {
@@ -81,7 +90,7 @@ function setPlaying(playing) {
 }
 
 function choose(number, playing) {
-  episode = episodes[number];
+  episode = {...episodes[number], steps: episodes[number].shown.length - 1};
   [...cases.children].forEach((button, own) => button.setAttribute("aria-pressed", own === number));
   const rows = episode.groups.reduce((sum, group) => sum + groupHeight(group), 0);
   stage.width = SHARPNESS * WIDTH;
