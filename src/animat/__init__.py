@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from animat import (
         analysis,
         brains,
+        ecology,
         experiments,
         genomes,
         inspection,
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     )
     from animat.errors import AnimatError
     from animat.evolution import AskTell
-    from animat.experiments import Experiment, Results, load, run
+    from animat.experiments import Experiment, Results, load, maximize, run
     from animat.problems import Agent, Outcome, evaluate, evaluate_all
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Results",
     "analysis",
     "brains",
+    "ecology",
     "evaluate",
     "evaluate_all",
     "experiments",
@@ -38,6 +40,7 @@ __all__ = [
     "inspection",
     "interop",
     "load",
+    "maximize",
     "measures",
     "problems",
     "report",
@@ -50,7 +53,7 @@ _HOMES = {
     "AnimatError": "errors",
     "AskTell": "evolution",
     **dict.fromkeys(("Agent", "Outcome", "evaluate", "evaluate_all"), "problems"),
-    **dict.fromkeys(("Experiment", "Results", "load", "run"), "experiments"),
+    **dict.fromkeys(("Experiment", "Results", "load", "maximize", "run"), "experiments"),
 }
 
 

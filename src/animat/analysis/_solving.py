@@ -1,13 +1,10 @@
 """How soon runs solve their task. One that ends unsolved is censored: it counts for as long as it went on."""
 
-from typing import Any
-
-import numpy as np
 import polars as pl
 
-from animat.analysis._comparisons import choose_baseline, holm, paired
+from animat.analysis._censored import kaplan_meier, log_rank, medians
+from animat.analysis._comparisons import choose_baseline
 from animat.experiments import Results
-from animat.kernels import Array
 
 
 def solving_curves(results: Results) -> pl.DataFrame:
@@ -16,27 +13,7 @@ def solving_curves(results: Results) -> pl.DataFrame:
     It is Kaplan and Meier's estimate. `low` and `high` bound its 95% interval, by Greenwood's formula on the
     log-log scale; they are null before the first run is solved and after the last.
     """
-    cell = ["condition", *results.plan.axes]
-    events = (
-        results.runs.group_by(*cell, until=pl.coalesce("solved_at", "evaluations"), maintain_order=True)
-        .agg(ended=pl.len().cast(pl.Int64), events=pl.col("solved_at").count().cast(pl.Int64))
-        .group_by(cell, maintain_order=True)
-        .agg(pl.all().sort_by("until"))
-        .explode("until", "ended", "events")
-    )
-    at_risk, solved = pl.col("ended").cum_sum(reverse=True), pl.col("events")
-    unsolved = (1 - solved / at_risk).cum_prod()
-    spread = (1.959964 * (solved / (at_risk * (at_risk - solved))).cum_sum().sqrt() / unsolved.log()).exp()
-    bounds = {"low": 1 - unsolved**spread, "high": 1 - unsolved ** (1 / spread)}
-    return events.select(
-        *cell,
-        evaluations="until",
-        solved=(1 - unsolved).over(cell),
-        **{
-            name: pl.when(unsolved.is_between(0, 1, "none")).then(bound).over(cell)
-            for name, bound in bounds.items()
-        },
-    )
+    return kaplan_meier(_times(results), results.plan.axes).rename({"time": "evaluations", "share": "solved"})
 
 
 def solving_times(results: Results, baseline: str | None = None) -> pl.DataFrame:
@@ -47,32 +24,16 @@ def solving_times(results: Results, baseline: str | None = None) -> pl.DataFrame
         - `low`, `high`: its 95% interval. A null is beyond the evaluations that were made.
         - `p`, `p_holm`: the log-rank test against the baseline, and Holm's correction over this table.
     """
-    from scipy import stats
-
-    cell, baseline = ["condition", *results.plan.axes], choose_baseline(results, baseline)
-
-    def halfway(column: str) -> pl.Expr:
-        return pl.col("evaluations").filter(pl.col(column).fill_null(pl.col("solved")) >= 0.5 - 1e-9).min()
-
-    medians = (
-        solving_curves(results)
-        .group_by(cell, maintain_order=True)
-        .agg(median=halfway("solved"), low=halfway("high"), high=halfway("low"))
+    runs, axes = _times(results), results.plan.axes
+    tests = log_rank(runs, axes, choose_baseline(results, baseline)).drop("z")
+    return (
+        medians(runs, axes)
+        .rename({"events": "solved"})
+        .join(tests, on=["condition", *axes], how="left", nulls_equal=True, maintain_order="left")
     )
-    counts = results.runs.group_by(cell, maintain_order=True).agg(
-        runs=pl.len(), solved=pl.col("solved_at").count()
-    )
-    labels, pairs = paired(results.runs, results.plan.axes, baseline)
-    with np.errstate(invalid="ignore", divide="ignore"):  # Where no run is solved, there is no evidence.
-        p: Array = np.nan_to_num([stats.logrank(*map(_censored, pair)).pvalue for pair in pairs], nan=1.0)
-    tests = labels.with_columns(p=p, p_holm=holm(p))
-    for more in (medians, tests):
-        counts = counts.join(more, on=cell, how="left", nulls_equal=True, maintain_order="left")
-    return counts
 
 
-def _censored(runs: pl.DataFrame) -> Any:
-    from scipy import stats
-
-    until = runs["solved_at"].fill_null(runs["evaluations"])
-    return stats.CensoredData.right_censored(until.to_numpy(), runs["solved_at"].is_null().to_numpy())
+def _times(results: Results) -> pl.DataFrame:
+    results.plan.require("task", "problem")
+    time, event = pl.coalesce("solved_at", "evaluations"), pl.col("solved_at").is_not_null()
+    return results.runs.select("condition", *results.plan.axes, time=time, event=event)

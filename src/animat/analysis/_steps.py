@@ -86,7 +86,7 @@ def _steps(results: Results) -> Iterator[pl.DataFrame]:
         [
             (seed, stage["generation"])
             for cell in results.plan.cells
-            for stage in cell.settings["stages"]
+            for stage in cell.stages
             for seed in cell.seeds
         ],
         schema={"seed": pl.Int64, "generation": pl.Int64},

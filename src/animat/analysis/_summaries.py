@@ -17,6 +17,7 @@ def summarise(results: Results, columns: Sequence[str] = _FINAL_FIGURES) -> pl.D
 
     Each mean has its standard error beside it, as in `score_se`; that is null for a single run.
     """
+    results.plan.require("task", "problem")
     check_columns(results.runs.schema, columns)
     return results.runs.group_by("condition", *results.plan.axes, maintain_order=True).agg(
         *means(columns), runs=pl.len(), solved=pl.col("solved_at").count()
@@ -108,6 +109,11 @@ def check_columns(schema: pl.Schema, columns: Sequence[str]) -> None:
     for column in columns:
         if column not in numeric:
             raise InputError(f'column: there are no numbers named "{column}". {suggest(column, numeric)}')
+        if column == "steps" and "extinct" in schema:
+            raise InputError(
+                "column: a population that reached the limit would have lasted longer. "
+                "Use analysis.survival_times, which treats it as censored."
+            )
         if column == "solved_at":
             raise InputError(
                 "column: leaving out the runs that have no solved_at would bias the result. "

@@ -3,6 +3,7 @@
 from animat.brains._brain import Activity, Brain, Gate, Networks
 from animat.brains._circuits import CTRNN, Circuit, CiTRuS
 from animat.brains._dense import LSTM, RNN
+from animat.brains._feedforward import BIAS, Feedforward, Weights, Wiring
 from animat.brains._markov import Markov
 from animat.brains._numpy_brain import NumpyBrain
 from animat.brains._trees import GPForest, GPVector
@@ -16,12 +17,14 @@ KINDS: dict[str, type[Brain]] = {
     "gp-vector": GPVector,
     "ctrnn": CTRNN,
     "citrus": CiTRuS,
+    "feedforward": Feedforward,
 }
 """Every brain by its kind; the first is the default."""
 
 FAMILY = Family(Brain, KINDS, "animat.brains.NumpyBrain")  # type: ignore[type-abstract]
 
 __all__ = [
+    "BIAS",
     "CTRNN",
     "FAMILY",
     "KINDS",
@@ -31,10 +34,13 @@ __all__ = [
     "Brain",
     "CiTRuS",
     "Circuit",
+    "Feedforward",
     "GPForest",
     "GPVector",
     "Gate",
     "Markov",
     "Networks",
     "NumpyBrain",
+    "Weights",
+    "Wiring",
 ]

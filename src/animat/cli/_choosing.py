@@ -54,7 +54,7 @@ def choose_agent(
         _load_code({"brain": saved.brain, "task": saved.task}, code or ())
         return Chosen(Agent.load(source), source.name, source.with_suffix(""))
     run = choose_run(source, condition, replicate, where, best)
-    cell = run.cell
+    (cell := run.cell).require("task")
     _load_code({"brain": cell.settings["brain"], "task": cell.task_settings(generation)}, code or ())
     agent = run.results.agent(
         cell.condition, run.replicate, where=cell.point, generation=generation, best=best
@@ -78,6 +78,7 @@ def choose_run(
     best: bool = False,
 ) -> Run:
     results = load(source)
+    results.plan.require("task", "problem")
     cell, replicate, rivals = _top_run(results, _cells(results, condition, where or ()), replicate, best)
     title = f"{cell.label}, replicate {replicate}" + f" (the top of {rivals:,} runs)" * (rivals > 1)
     words = [cell.condition, *map(as_text, cell.point.values())]

@@ -47,6 +47,10 @@ class History:
         counts = self._world.counts
         return counts["step"] if counts["agents"] else self._last
 
+    @property
+    def finished(self) -> bool:
+        return self.reached == self._last
+
     def advance(self, seconds: float) -> None:
         deadline, started = time.monotonic() + seconds, time.thread_time()
         while (step := self.reached) < self._last:

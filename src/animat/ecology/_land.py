@@ -10,7 +10,7 @@ from animat.ecology._layout import CORPSE, NOBODY, NOTHING, NOWHERE, PLANT, TREE
 from animat.kernels import Array, apart, inline
 from animat.kernels.streams import Key, below, draw, uniform
 
-_SEEDS, _SOWING, _FALLS, _SAPLINGS, _ROT = range(5)
+_SEEDS, _STRAYS, _SOWING, _FALLS, _SAPLINGS, _ROT = range(6)
 
 
 @apart
@@ -20,10 +20,10 @@ def change_land(land: Land, rules: Any, key: Key) -> None:
     for turn in range(_rounded(rules.plant_growth * cells, luck)):
         cell = below(draw(luck, turn), cells)
         if things[cell] == PLANT:
-            cell += _around(below(draw(draw(luck, turn), 0), 8), rules.size)
-            if things[cell] == NOTHING and _plants_around(things, cell, rules.size) <= rules.crowding:
-                things[cell] = PLANT
-                tally.plants += 1
+            _seed(land, cell + _around(below(draw(draw(luck, turn), 0), 8), rules.size), rules)
+    luck = draw(key, _STRAYS)
+    for turn in range(_rounded(rules.sprouting * cells, luck)):
+        _seed(land, below(draw(luck, turn), cells), rules)
     tally.plants += _scatter(things, PLANT, rules.fewest_plants - tally.plants, draw(key, _SOWING))
     luck = draw(key, _FALLS)
     for turn in range(_rounded(rules.tree_turnover * cells, luck)):
@@ -65,8 +65,11 @@ def _around(neighbour: int, size: int) -> int:
 
 
 @inline
-def _plants_around(things: Array, cell: int, size: int) -> int:
-    count = 0
-    for neighbour in range(8):
-        count += things[cell + _around(neighbour, size)] == PLANT
-    return count
+def _seed(land: Land, cell: int, rules: Any) -> None:
+    if land.things[cell] == NOTHING:
+        crowd = 0
+        for neighbour in range(8):
+            crowd += land.things[cell + _around(neighbour, rules.size)] == PLANT
+        if crowd <= rules.crowding:
+            land.things[cell] = PLANT
+            land.tally[0].plants += 1

@@ -33,6 +33,7 @@ BIT, FLIPS, BIRTHS = range(3)
 
 NOBODY = NOWHERE = NO_MOVE = -1
 
+# From `evaluation` to `values`, an agent remembers its last turn.
 CREATURE = np.dtype(
     [
         ("cell", "i4"),
@@ -40,6 +41,8 @@ CREATURE = np.dtype(
         ("energy", "f8"),
         ("health", "f8"),
         ("evaluation", "f8"),
+        ("high_net", "f8"),
+        ("low_net", "f8"),
         ("move", "i8"),
         ("inputs", "u1", SENSES),
         ("values", "f4", SENSES),

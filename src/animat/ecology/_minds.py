@@ -1,6 +1,5 @@
 """What an agent makes of its senses: complementary reinforcement backpropagation (CRBP), then a move."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,11 @@ import numpy as np
 from animat.ecology._layout import EVALUATION, HIGH_BIT, LOW_BIT, NO_MOVE, SENSES
 from animat.kernels import Array, inline
 from animat.kernels.streams import Key, draw
+
+# Rehearsal spends its time on the logistic function. Lines between these points are within 1e-6 of it.
+_REACH, _POINTS_PER_UNIT = 16.0, 128
+_LOGISTIC = 1 / (1 + np.exp(_REACH - np.arange(2 * _REACH * _POINTS_PER_UNIT + 2) / _POINTS_PER_UNIT))
+_RISES = np.diff(_LOGISTIC)
 
 
 @inline
@@ -17,8 +21,11 @@ def think(agent: Any, inputs: Array, values: Array, rules: Any, key: Key) -> int
     evaluation = _net(agent, EVALUATION, inputs, values)
     if rules.rehearsals and agent.move != NO_MOVE and evaluation != agent.evaluation:
         _learn(agent, evaluation > agent.evaluation, rules, key)
-    high, low = _net(agent, HIGH_BIT, inputs, values), _net(agent, LOW_BIT, inputs, values)
-    move = _sample(_logistic(high), _logistic(low), rules.wavering, draw(key, 0))
+    agent.high_net, agent.low_net = (
+        _net(agent, HIGH_BIT, inputs, values),
+        _net(agent, LOW_BIT, inputs, values),
+    )
+    move = _sample(_logistic(agent.high_net), _logistic(agent.low_net), rules.wavering, draw(key, 0))
     agent.move, agent.evaluation = move, evaluation
     for sense in range(SENSES):
         agent.inputs[sense], agent.values[sense] = inputs[sense], values[sense]
@@ -31,9 +38,8 @@ def _learn(agent: Any, rewarded: bool, rules: Any, key: Key) -> None:
 
     Every round adds a multiple of the same inputs to the weights, so only the multiples are followed.
     """
-    inputs, values = agent.inputs, agent.values
+    inputs, values, high_net, low_net = agent.inputs, agent.values, agent.high_net, agent.low_net
     target, rate = (agent.move, rules.reward_rate) if rewarded else (3 - agent.move, rules.punishment_rate)
-    high_net, low_net = _net(agent, HIGH_BIT, inputs, values), _net(agent, LOW_BIT, inputs, values)
     high, low = _logistic(high_net), _logistic(low_net)
     high_change = low_change = square = 0.0
     for sense in range(SENSES):
@@ -59,7 +65,9 @@ def _net(agent: Any, row: int, inputs: Array, values: Array) -> float:
 
 @inline
 def _logistic(net: float) -> float:
-    return 1 / (1 + math.exp(-net))
+    place = (min(max(net, -_REACH), _REACH) + _REACH) * _POINTS_PER_UNIT
+    point = np.uint64(np.int64(place))
+    return float(_LOGISTIC[point] + (place - np.int64(place)) * _RISES[point])
 
 
 @inline

@@ -22,7 +22,7 @@ class Agents(Settings):
     """The cells that one sees in each of the four directions."""
     most_energy: _Amount = 30.0
     """What one can store. It dies when none is left."""
-    step_cost: _Amount = 0.07
+    step_cost: _Amount = 0.15
     """The energy that each step takes."""
     breeding_energy: _Amount = 22.0
     """With this much, one has a child as soon as a cell beside it is free."""
@@ -88,11 +88,13 @@ class Ecology(Component):
     """Plants at the start."""
     fewest_plants: _Count = 50
     """Below this number, plants are sown at random."""
-    plant_growth: _Chance = 0.02
+    plant_growth: _Chance = 0.005
     """The chance in each step that a plant seeds one of the eight cells around it."""
-    crowding: int = Field(4, ge=1, le=8)
+    sprouting: _Chance = 0.001
+    """The chance in each step that a seed falls on a cell from afar."""
+    crowding: int = Field(1, ge=0, le=8)
     """A seed fails if more than this many plants are around it."""
-    plant_energy: _Amount = 3.0
+    plant_energy: _Amount = 2.0
     """What eating a plant gives."""
     bites: int = Field(3, ge=1, le=255)
     """The bites in a corpse."""
@@ -137,7 +139,7 @@ class _Evolving(_Networked):
     flip_rate: float = Field(1 / CODING_SITES, ge=0, le=0.5)
     """The chance that a bit flips at a birth."""
     mating_distance: int = Field(3, ge=0, le=250)
-    """The nearest agent within this many cells, across and down, is the mate. With none, a child is a clone."""
+    """The mate is the nearest agent within this many cells each way. With none, a child is a clone."""
 
 
 class _Learning(_Networked):

@@ -33,7 +33,7 @@ _LAND, _ARRIVAL, _ORDER, _MOVES, _BIRTHS = range(5)
 def run_until(land: Land, rules: Any, agents: Any, carnivores: Any, key: Key, last: int) -> None:
     """Or until no agent is left. `agents` and `carnivores` are the constants of their bodies."""
     tally, creatures = land.tally[0], land.creatures
-    order = np.empty(len(creatures), np.int32)
+    order = np.empty(len(creatures), np.int64)
     inputs, values = np.empty(SENSES, np.uint8), np.empty(SENSES, np.float32)
     while tally.step < last and tally.agents:
         tally.step += 1
@@ -66,7 +66,7 @@ def run_until(land: Land, rules: Any, agents: Any, carnivores: Any, key: Key, la
                 continue
             creature.health = min(creature.health + body.healing, body.most_health)
             if creature.energy >= body.breeding_energy:
-                breed(land, np.int64(order[turn]), body, rules, draw(draw(luck, _BIRTHS), turn))
+                breed(land, order[turn], body, rules, draw(draw(luck, _BIRTHS), turn))
         forget_the_dead(land)
 
 
@@ -101,10 +101,10 @@ def _hunt(things: Array, cell: int, sight: int, size: int, key: Key) -> int:
     move, least = NO_MOVE, np.inf
     for direction in range(4):
         distance, thing = 0, NOTHING
-        while distance < sight and (thing == NOTHING or thing == PLANT):  # noqa: SIM109
+        while distance < sight and thing in (NOTHING, PLANT):
             distance += 1
             thing = things[cell + distance * offset(direction, size)]
-        is_food = thing == AGENT or thing == CORPSE  # noqa: SIM109
+        is_food = thing in (AGENT, CORPSE)
         rank = (distance if is_food else sight + 1) + below(draw(key, direction), 1024) / 1024
         if (is_food or distance > 1) and rank < least:
             move, least = direction, rank

@@ -11,7 +11,7 @@ from animat.errors import InputError
 from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.measures import column_of
-from animat.problems import Agent
+from animat.problems import Agent, Cases, encoding_for
 from animat.search import GA, Brood, Members, Search, Verdict, logarithm
 from animat.tasks import Task
 
@@ -56,7 +56,7 @@ class AskTell:
             raise InputError(f"seed: got {seed!r}. Pass a whole number of at least 0.")
         if not all(isinstance(agent, Agent) and agent.brain == brain for agent in founders):
             raise InputError("founders: pass a list of agents that have this brain.")
-        encoding = brain.encoding(*channels)
+        encoding = encoding_for(brain, self._task, Cases()) if self._task else brain.encoding(*channels)
         self._given = [Genomes.of([encoding.read(agent.genome) for agent in founders])] if founders else []
         self._populations = self._search.populations(encoding, np.array([seed]), [])
         self._asked: Brood | None = None

@@ -1,4 +1,4 @@
-"""Runs as values: `advance` takes several further, and `close` gives the rows that end one."""
+"""Runs of a search, as values."""
 
 import time
 from collections.abc import Sequence
@@ -8,25 +8,29 @@ import numpy as np
 from animat.evolution._leg import Leg, solver
 from animat.evolution._rows import Rows
 from animat.evolution._scoring import Scoring
-from animat.evolution._setup import Setup
+from animat.evolution._search_setup import SearchSetup
 from animat.evolution._state import State
+from animat.kernels.records import Record
 
 
 class Evolution:
     """Runs of one setup. What a run gives never depends on the runs beside it, or on where it paused."""
 
-    def __init__(self, setup: Setup, rows: Rows) -> None:
-        self._setup, self._rows = setup, rows
+    def __init__(self, setup: SearchSetup, seeds: Sequence[int], saved: Sequence[Record]) -> None:
+        self._setup, self._rows = setup, Rows(setup, tuple(seeds))
+        self._states = list(map(State.restore, saved) if saved else map(State, seeds))
 
-    def going(self, states: Sequence[State]) -> list[State]:
-        """The runs that are not over. They stand at one generation."""
-        last = self._setup.search.generations
-        return [state for state in states if state.generation < last and solver(self._setup, state) is None]
+    @property
+    def reached(self) -> int:
+        return going[0].generation if (going := self._going()) else self._setup.search.generations
 
-    def advance(self, states: Sequence[State], seconds: float) -> None:
-        """Step the runs, at least once, until they are over or the time is up."""
+    @property
+    def finished(self) -> bool:
+        return not self._going()
+
+    def advance(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
-        while going := self.going(states):
+        while going := self._going():
             started = time.thread_time()
             self._enter_stage(going)
             Leg(self._setup, going, self._rows).run(deadline)
@@ -36,7 +40,24 @@ class Evolution:
             if time.monotonic() >= deadline:
                 break
 
-    def close(self, state: State) -> None:
+    def close(self) -> None:
+        for state in self._states:
+            self._close(state)
+
+    def save(self) -> list[Record]:
+        return [state.save() for state in self._states]
+
+    def tables(self) -> dict[str, Record]:
+        return self._rows.tables()
+
+    def _going(self) -> list[State]:
+        """The runs that are not over. They stand at one generation."""
+        last = self._setup.search.generations
+        return [
+            state for state in self._states if state.generation < last and solver(self._setup, state) is None
+        ]
+
+    def _close(self, state: State) -> None:
         """Add the rest of a run's line of descent, its last snapshot and its row of `runs`."""
         started, members, rows = time.thread_time(), state.members, self._rows
         final = solver(self._setup, state)
@@ -54,7 +75,7 @@ class Evolution:
     def _enter_stage(self, states: Sequence[State]) -> None:
         """At the start of a stage the members are scored by its settings, before any parent is drawn."""
         generation = states[0].generation + 1
-        if all(stage.generation != generation for stage in self._setup.stages):
+        if generation not in self._setup.stage_starts:
             return
         before, after = self._setup.at(generation - 1), self._setup.at(generation)
         for state in states:

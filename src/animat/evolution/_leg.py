@@ -8,22 +8,23 @@ import numpy as np
 
 from animat.evolution._operator_counts import count_births
 from animat.evolution._rows import Rows
+from animat.evolution._schema_counts import count_schemas
 from animat.evolution._scoring import Scoring
-from animat.evolution._setup import Setup
+from animat.evolution._search_setup import SearchSetup
 from animat.evolution._state import UNSOLVED, State
 from animat.evolution._window import Window
 from animat.kernels import Array
 from animat.search import Brood, Members
 
 
-def solver(setup: Setup, state: State) -> int | None:
+def solver(setup: SearchSetup, state: State) -> int | None:
     """The birth number of the agent that a run has stopped for, if it has."""
     stopped = state.solved_at != UNSOLVED and setup.stops_when_solved(state.generation)
     return state.solved_at - 1 if stopped else None
 
 
 class Leg:
-    def __init__(self, setup: Setup, states: Sequence[State], rows: Rows) -> None:
+    def __init__(self, setup: SearchSetup, states: Sequence[State], rows: Rows) -> None:
         self._setup, self._states, self._rows = setup, states, rows
         self._seeds = np.array([state.seed for state in states])
         self._generation = states[0].generation
@@ -36,6 +37,7 @@ class Leg:
         self._founders = [state.founders for state in states if state.founders is not None]
         self._best_scores = np.array([state.best_score for state in states])
         self._unsolved = np.array([state.solved_at == UNSOLVED for state in states])
+        self._schemas = setup.schemas
         self._named, self._fates = rows.named_operators, np.zeros((), np.int64)
         for state in states:  # So that their genomes can be freed.
             state.search, state.pedigree, state.founders = {}, {}, None
@@ -53,6 +55,9 @@ class Leg:
             self._note_records(brood, verdict.scores)
             if self._named:
                 self._fates = self._fates + count_births(self._named, brood, verdict.log_fitness)
+            if self._schemas:
+                counts = count_schemas(self._schemas, setup.search, brood.genomes, verdict.log_fitness)
+                self._rows.add_schemas(self._seeds, generation, counts)
             own = window if generation else Window(runs, len(brood.ids))
             own.add(generation, brood, networks, populations.census())
             if setup.record.takes_snapshot(generation):
@@ -73,14 +78,14 @@ class Leg:
         for run in (tops > self._best_scores).nonzero()[0]:
             self._best_scores[run] = tops[run]
             self._states[run].note_best(scores[run], brood.genomes, run * len(brood.ids))
-        for run in (self._stage.task.solved(tops) & self._unsolved).nonzero()[0]:
+        for run in (self._stage.judge.solved(tops) & self._unsolved).nonzero()[0]:
             if (agent := self._solver(brood, scores[run], run)) is not None:
                 self._unsolved[run], self._states[run].solved_at = False, int(brood.ids[agent]) + 1
 
     def _solver(self, brood: Brood, scores: Array, run: int) -> int | None:
         """Proofs take long, so only a brood's champion is given them, and only if the search has kept it."""
         if not self._scoring.proofs:
-            return int(self._stage.task.solved(scores).argmax())
+            return int(self._stage.judge.solved(scores).argmax())
         champion = int(scores.argmax())
         genome, kept = (
             brood.genomes.take(np.array([run * len(scores) + champion])),

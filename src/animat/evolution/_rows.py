@@ -8,23 +8,21 @@ from collections import defaultdict
 import numpy as np
 
 from animat.evolution._operator_counts import FATES, count_fixed
-from animat.evolution._setup import Setup
+from animat.evolution._search_setup import SearchSetup
 from animat.evolution._state import State
 from animat.evolution._window import Window
 from animat.genomes import Genomes, NamedOperators
 from animat.kernels import Array
 from animat.kernels.records import Record, concatenate, nest_ragged, to_bytes
-from animat.problems import Evaluator, Training, describe
 from animat.search import Ancestors, Members
 
 
 class Rows:
-    def __init__(self, setup: Setup, seeds: tuple[int, ...]) -> None:
+    def __init__(self, setup: SearchSetup, seeds: tuple[int, ...]) -> None:
         self._setup, self._seeds, self._record = setup, seeds, setup.record
         recorded = setup.recorded
         self._measuring = [
-            (Evaluator(setup.brain, stage.task, recorded), Training(stage.task, stage.cases, np.array(seeds)))
-            for stage in setup.phases
+            (stage.evaluator(recorded), stage.training(np.array(seeds))) for stage in setup.phases
         ]
         self.named_operators = encoding if isinstance(encoding := setup.encoding, NamedOperators) else None
         self._operator_names = self.named_operators.operators if self.named_operators else ()
@@ -76,6 +74,10 @@ class Rows:
         columns = dict(zip(FATES, (*counts, 0 * counts[0]), strict=False))
         self._add("operators", seed, {"operator": np.array(self._operator_names, object), **columns}, closing)
 
+    def add_schemas(self, seeds: Array, generation: int, counts: Record) -> None:
+        seeds = seeds.repeat(len(counts["count"]) // len(seeds))
+        self._add("schemas", seeds, {"generation": np.full(len(seeds), generation), **counts}, closing=False)
+
     def add_snapshot(self, seed: int, generation: int, members: Members, closing: bool = False) -> None:
         ids, genomes, _ = members
         figures = self._measure(seed, int(self._setup.stage_numbers(generation)), ids, genomes)
@@ -111,7 +113,7 @@ class Rows:
             }
         )
 
-    def _add(self, table: str, seed: int, columns: Record, closing: bool) -> None:
+    def _add(self, table: str, seed: int | Array, columns: Record, closing: bool) -> None:
         count = len(next(iter(columns.values())))
         self._pieces[table].append(
             {"seed": np.full(count, seed), **columns, "closing": np.full(count, closing)}
@@ -122,7 +124,7 @@ class Rows:
         evaluate, training = self._measuring[stage]
         found = evaluate(genomes, *training.afresh(self._seeds.index(seed), ids))
         del found["network"], found["case_scores"]
-        return found | describe(self._setup.brain, self._setup.task, genomes)
+        return found | self._setup.describe(genomes)
 
 
 def agents_block(final: Array, best: Array) -> Record:

@@ -4,12 +4,12 @@ import numpy as np
 
 from animat import own_code
 from animat.errors import AnimatError
-from animat.evolution._setup import Setup
+from animat.evolution._search_setup import SearchSetup
 from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.kernels.streams import Purpose, stream_keys
 from animat.measures import column_of
-from animat.problems import Evaluator, Training, brain_keys, sizes_of
+from animat.problems import brain_keys
 from animat.search import Verdict
 from animat.tasks import Trials
 
@@ -17,15 +17,16 @@ from animat.tasks import Trials
 class Scoring:
     """Each method takes the genomes of all the runs, and the birth numbers that they have in each."""
 
-    def __init__(self, setup: Setup, seeds: Array) -> None:
+    def __init__(self, setup: SearchSetup, seeds: Array) -> None:
         self._setup, self._seeds = setup, seeds
-        self._factors = setup.objective.factors(sizes_of(setup.brain, setup.task))
-        self._training = Training(setup.task, setup.cases, seeds)
-        measures = {column_of(choice): choice for choice in setup.objective.measures + setup.search.measures}
+        self._factors = setup.objective.factors(setup.sizes)
+        self._training = setup.training(seeds)
+        wanted = *setup.objective.measures, *setup.search.measures, *filter(None, [setup.judge.loss])
+        measures = {column_of(choice): choice for choice in wanted}
         self._measured, self._axes = list(measures), list(map(column_of, setup.search.measures))
-        self._evaluate = Evaluator(setup.brain, setup.task, list(measures.values()), setup.search.wants_cases)
-        self._rescore = Evaluator(setup.brain, setup.task)
-        self.proofs = [(proof, Evaluator(setup.brain, proof)) for proof in getattr(setup.task, "proofs", ())]
+        self._evaluate = setup.evaluator(list(measures.values()), setup.search.wants_cases)
+        self._rescore = setup.evaluator()
+        self.proofs = [(proof.judge, proof.evaluator()) for proof in setup.proofs]
 
     def select(self, genomes: Genomes, ids: Array, generation: int) -> tuple[Verdict, Array]:
         """What the search is told of this generation's cases, and a number for each network."""
@@ -35,7 +36,8 @@ class Scoring:
         )
         found = self._evaluate(genomes, trials, self._brain_keys(ids))
         scores = found["score"].reshape(shape)
-        merit = own_code.call(setup.task.merit, scores, self._training.count)
+        rated = 1 - found[loss].reshape(shape) if (loss := setup.judge.loss) else scores
+        merit = own_code.call(setup.judge.merit, rated, self._training.count)
         for name, values in (("score", scores + merit), *((name, found[name]) for name in self._measured)):
             if not (finite := np.isfinite(values)).all():
                 raise AnimatError(
@@ -49,7 +51,7 @@ class Scoring:
         measures = np.empty((*shape, len(self._axes)))
         for axis, name in enumerate(self._axes):
             measures[..., axis] = found[name].reshape(shape)
-        log_fitness = setup.objective.log_fitness(scores, merit, bonuses)
+        log_fitness = setup.objective.log_fitness(rated, merit, bonuses)
         return Verdict(scores, log_fitness, by_case.reshape(*shape, by_case.shape[1]), measures), found[
             "network"
         ]
@@ -64,7 +66,7 @@ class Scoring:
         """
         if not self._training.partial:
             return scores
-        chosen = self._setup.task.solved(scores) & unsolved[:, None]
+        chosen = self._setup.judge.solved(scores) & unsolved[:, None]
         chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
         return self._whole(genomes, ids, generation, chosen)
 

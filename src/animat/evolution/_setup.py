@@ -1,34 +1,28 @@
-"""The settings of one kind of run."""
+"""The settings of a run in which brains evolve on a task."""
 
-from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from collections.abc import Sequence
+from typing import Annotated, Self
 
-import numpy as np
 from pydantic import BeforeValidator, Field, SerializeAsAny, model_validator
 
-from animat import brains, own_code, search, tasks
+from animat import brains, tasks
 from animat.brains import Brain
 from animat.errors import SettingsError, inside
 from animat.evolution._record import Record
-from animat.genomes import DEFAULT_CROSSOVER, Encoding
+from animat.evolution._search_setup import AnySearch, SearchSetup
+from animat.genomes import Encoding, Genomes
 from animat.kernels import Array
-from animat.measures import MEASURES, Choice
-from animat.problems import Cases, check_measures, sizes_of
-from animat.search import GA, Objective, Search
-from animat.settings import Family, Settings
+from animat.measures import MEASURES, Choice, Sizes
+from animat.problems import Cases, Evaluator, Training, check_measures, describe, encoding_for, sizes_of
+from animat.search import GA, Objective
+from animat.settings import Settings
 from animat.tasks import Task
-
-MAX_RUNS = 1_000_000
 
 STAGED = "task", "cases", "objective"
 """The tables that a stage may change."""
 
-FAMILIES: dict[str, Family[Any]] = {"task": tasks.FAMILY, "brain": brains.FAMILY, "search": search.FAMILY}
-"""The tables that have a `kind`."""
-
 _AnyTask = Annotated[SerializeAsAny[Task], BeforeValidator(tasks.FAMILY.build), tasks.FAMILY]
 _AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(brains.FAMILY.build), brains.FAMILY]
-_AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(search.FAMILY.build), search.FAMILY]
 
 
 class Stage(Settings):
@@ -40,17 +34,13 @@ class Stage(Settings):
     objective: Objective
 
 
-class Setup(Settings):
+class Setup(SearchSetup):
     """The settings of one condition at one point of the sweep."""
 
-    seed: int = Field(1, ge=0)
-    """Every run's random numbers follow from this, its condition, its swept values and its replicate."""
-    replicates: int = Field(10, ge=1, le=MAX_RUNS)
-    """Independent runs of each condition at each point of the sweep."""
     task: _AnyTask = Field(default_factory=tasks.BlockCatching)
     cases: Cases = Field(default_factory=Cases)
     brain: _AnyBrain = Field(default_factory=brains.Markov)
-    search: _AnySearch = Field(default_factory=GA)
+    search: AnySearch = Field(default_factory=GA)
     objective: Objective = Field(default_factory=Objective)
     record: Record = Field(default_factory=Record)
     stages: tuple[Stage, ...] = ()
@@ -63,74 +53,54 @@ class Setup(Settings):
         with inside("cases"):
             self.cases.check(self.task)
         with inside("brain"):
-            sizes = sizes_of(self.brain, self.task)
-        for key, choices, selected in (
-            (("objective", "augment"), self.objective.measures, True),
-            (("search", "axes"), self.search.measures, True),
-            (("record", "measures"), self.record.measures, False),
-        ):
-            check_measures(choices, self.brain, self.task, key, selected)
-        with inside("objective"):
-            self.objective.factors(sizes)
-        if self.search.stop_when_solved and not self.task.solved(np.array([np.finfo(float).max])):
-            problem = "would have no effect, as no score solves this task. Give the task a goal."
-            raise SettingsError(("search", "stop_when_solved"), problem)
+            encoding_for(self.brain, self.task, self.cases)
+        self._check_search("task")
         if self.search.keeps_its_luck and self.cases.subset:
             problem = "this search compares each agent with an earlier one, on the same cases. Leave it out."
             raise SettingsError(("cases", "subset"), problem)
-        mixing = getattr(getattr(self.brain, "genome", None), "crossover", DEFAULT_CROSSOVER)
-        if mixing != DEFAULT_CROSSOVER and not getattr(self.search, "crossover", 0):
-            problem = "would have no effect. Leave it out, or set search.crossover above 0."
-            raise SettingsError(("brain", "genome", "crossover"), problem)
+        self._check_crossover(getattr(self.brain, "genome", None), "brain", "genome")
         return self
+
+    def _check_measures(self, choices: Sequence[Choice], key: tuple[str, ...], selected: bool) -> None:
+        check_measures(choices, self.brain, self.task, key, selected)
 
     @property
     def encoding(self) -> Encoding:
-        return self.brain.encoding(self.task.sensors, self.task.actions)
+        return encoding_for(self.brain, self.task, self.cases)
 
     @property
-    def phases(self) -> list["Setup"]:
-        """The settings before the first of the stages, and then in each."""
+    def judge(self) -> Task:
+        return self.task
+
+    @property
+    def sizes(self) -> Sizes:
+        return sizes_of(self.brain, self.task)
+
+    @property
+    def always_recorded(self) -> Sequence[str]:
+        return *MEASURES, *(phase.task.loss for phase in self.phases if phase.task.loss)
+
+    def evaluator(self, measures: Sequence[Choice] = (), by_case: bool = False) -> Evaluator:
+        return Evaluator(self.brain, self.task, measures, by_case)
+
+    def training(self, seeds: Array) -> Training:
+        return Training(self.task, self.cases, seeds)
+
+    def describe(self, genomes: Genomes) -> dict[str, Array]:
+        return describe(self.brain, self.task, genomes)
+
+    @property
+    def proofs(self) -> list[Self]:
+        return [self.model_copy(update={"task": proof}) for proof in self.task.proofs]
+
+    @property
+    def phases(self) -> list[Self]:
         changes = [{name: getattr(stage, name) for name in STAGED} for stage in self.stages]
         return [self.model_copy(update={**change, "stages": ()}) for change in ({}, *changes)]
 
     @property
-    def recorded(self) -> list[Choice]:
-        """The measures that results have columns for: whatever is selected on is among them."""
-        augmenting = (choice for phase in self.phases for choice in phase.objective.measures)
-        return list(dict.fromkeys([*MEASURES, *augmenting, *self.search.measures, *self.record.measures]))
+    def stage_starts(self) -> list[int]:
+        return [stage.generation for stage in self.stages]
 
-    def stage_numbers(self, generations: Any) -> Array:
-        """For each generation, its position in `phases`."""
-        return np.asarray(np.searchsorted([stage.generation for stage in self.stages], generations, "right"))
-
-    def at(self, generation: int) -> "Setup":
-        return self.phases[int(self.stage_numbers(generation))]
-
-    def end_of_stage(self, generation: int) -> int:
-        ends = (stage.generation - 1 for stage in self.stages if stage.generation > generation)
-        return next(ends, self.search.generations)
-
-    def trains_otherwise(self, other: "Setup") -> bool:
+    def trains_otherwise(self, other: Self) -> bool:
         return (self.task, self.cases) != (other.task, other.cases)
-
-    def stops_when_solved(self, generation: int) -> bool:
-        """Only the last task counts."""
-        if not self.search.stop_when_solved:
-            return False
-        now, *later = self.phases[int(self.stage_numbers(generation)) :]
-        return not any(map(now.trains_otherwise, later))
-
-
-def own_parts(settings: Any) -> Iterator[Any]:
-    """The user's classes and functions in some settings."""
-    if isinstance(settings, Settings):
-        if own_code.is_own(type(settings)):
-            yield type(settings)
-        for name in type(settings).model_fields:
-            yield from own_parts(getattr(settings, name))
-    elif isinstance(settings, tuple):
-        for item in settings:
-            yield from own_parts(item)
-    elif callable(settings):
-        yield settings

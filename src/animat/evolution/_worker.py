@@ -5,16 +5,44 @@ import signal
 import threading
 import time
 from dataclasses import dataclass
+from typing import Protocol, cast
 
 import numpy as np
 
+from animat.ecology import History
+from animat.evolution._base_setup import BaseSetup
+from animat.evolution._ecology_setup import EcologySetup
 from animat.evolution._evolution import Evolution
-from animat.evolution._rows import Rows
-from animat.evolution._setup import Setup
-from animat.evolution._state import State
+from animat.evolution._search_setup import SearchSetup
 from animat.kernels.records import Record, from_bytes, to_bytes
 
 _loaded: set[str] = set()
+
+
+class Runs(Protocol):
+    """A batch of runs, new or from saved states. Their time is in generations, or an ecology's steps."""
+
+    @property
+    def reached(self) -> int:
+        """Where they stand; once they are `finished`, the time that they were to run for."""
+        ...
+
+    @property
+    def finished(self) -> bool: ...
+
+    def advance(self, seconds: float) -> None:
+        """Step the runs, at least once, until they are over or the time is up."""
+        ...
+
+    def close(self) -> None:
+        """Add the rows that end them."""
+        ...
+
+    def save(self) -> list[Record]: ...
+
+    def tables(self) -> dict[str, Record]:
+        """The columns of each table that has gained rows."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -30,16 +58,15 @@ class Segment:
     finished: bool
 
 
-def advance(setup: Setup, seeds: tuple[int, ...], states: list[bytes], seconds: float) -> Segment:
+def advance(setup: BaseSetup, seeds: tuple[int, ...], states: list[bytes], seconds: float) -> Segment:
     """Go on from the states, or start if there are none, for about this long."""
     load_kernels(setup)
     return _advance(setup, seeds, states, seconds)
 
 
-def load_kernels(setup: Setup) -> None:
+def load_kernels(setup: BaseSetup) -> None:
     """Go through a shortened run, so that compiling is never counted as a run's time."""
-    for phase in setup.phases:
-        short = phase.model_copy(update={"search": setup.search.shortened()})
+    for short in setup.shortened():
         if (described := short.model_dump_json()) not in _loaded:
             _advance(short, (0,), [], np.inf)
             _loaded.add(described)
@@ -57,14 +84,15 @@ def serve(driver: int) -> None:
     threading.Thread(target=exit_with_driver, daemon=True).start()
 
 
-def _advance(setup: Setup, seeds: tuple[int, ...], stored: list[bytes], seconds: float) -> Segment:
-    evolution = Evolution(setup, rows := Rows(setup, seeds))
-    states = [State.restore(from_bytes(own)) for own in stored] or list(map(State, seeds))
-    evolution.advance(states, seconds)
-    if not (going := evolution.going(states)):
-        for state in states:
-            evolution.close(state)
-    generation = going[0].generation if going else setup.search.generations
-    return Segment(
-        generation, [to_bytes(state.save()) for state in states], rows.tables(), finished=not going
-    )
+def _advance(setup: BaseSetup, seeds: tuple[int, ...], stored: list[bytes], seconds: float) -> Segment:
+    runs = _start(setup, seeds, list(map(from_bytes, stored)))
+    runs.advance(seconds)
+    if runs.finished:
+        runs.close()
+    return Segment(runs.reached, list(map(to_bytes, runs.save())), runs.tables(), runs.finished)
+
+
+def _start(setup: BaseSetup, seeds: tuple[int, ...], saved: list[Record]) -> Runs:
+    if isinstance(setup, EcologySetup):
+        return History(setup.ecology, setup.record, seeds, saved)
+    return Evolution(cast(SearchSetup, setup), seeds, saved)

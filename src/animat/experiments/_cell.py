@@ -7,13 +7,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from animat.evolution import Setup, own_parts
+from animat.errors import InputError
+from animat.evolution import BaseSetup, Shape, own_parts, subject_of
 from animat.genomes import Genomes
 from animat.settings import as_text
 from animat.tasks import Task
 
 # So that a seed survives a trip through a float, as in R or JSON.
 _SEED_BITS = 53
+
+_INSTEAD = {
+    "task": "results.agent() gives one of their agents",
+    "problem": "results.solution() gives what one of them found",
+    "ecology": "results.world() gives one of their worlds",
+}
 
 
 class Variant(NamedTuple):
@@ -29,15 +36,6 @@ class Variant(NamedTuple):
         return hashlib.sha256(json.dumps(self.task, sort_keys=True).encode()).hexdigest()[:16]
 
 
-class Shape(NamedTuple):
-    """What would otherwise be known only by building a cell's task and search."""
-
-    sensors: int
-    actions: int
-    founders: int
-    brood: int
-
-
 class Founders(NamedTuple):
     """The genomes that a replicate starts from, and a digest that changes with them."""
 
@@ -49,7 +47,7 @@ class Founders(NamedTuple):
 class Built:
     """A cell's settings as objects, and the task of each variant by its key."""
 
-    setup: Setup
+    setup: BaseSetup
     tests: dict[str, Task | None]
     founders: Founders | None
 
@@ -120,8 +118,28 @@ class Cell:
         return int(self.settings["replicates"])
 
     @property
+    def subject(self) -> str:
+        """The table that says what its runs are about: `task`, `problem` or `ecology`."""
+        return subject_of(self.settings)
+
+    @property
+    def length_key(self) -> tuple[str, str]:
+        """The setting that says how long its runs are."""
+        return ("search", "generations") if "search" in self.settings else (self.subject, "steps")
+
+    @property
     def generations(self) -> int:
-        return int(self.settings["search"]["generations"])
+        """The runner counts an ecology's steps as generations."""
+        table, name = self.length_key
+        return int(self.settings[table][name])
+
+    @property
+    def stages(self) -> list[dict[str, Any]]:
+        return list(self.settings.get("stages", ()))
+
+    @property
+    def stops_when_solved(self) -> bool:
+        return bool(self.settings.get("search", {}).get("stop_when_solved"))
 
     def evaluations(self, generation: int) -> int:
         """Of one run, by the end of a generation."""
@@ -129,12 +147,17 @@ class Cell:
 
     def task_settings(self, generation: int | None = None) -> dict[str, Any]:
         """Those of a generation's stage; by default, the last."""
-        begun = (
-            stage
-            for stage in self.settings["stages"]
-            if generation is None or stage["generation"] <= generation
-        )
+        self.require("task")
+        begun = (stage for stage in self.stages if generation is None or stage["generation"] <= generation)
         return dict([self.settings, *begun][-1]["task"])
+
+    def require(self, *subjects: str) -> None:
+        """Refuse what makes sense only for other kinds of run."""
+        if self.subject not in subjects:
+            raise InputError(
+                f"This is for runs with [{'] or ['.join(subjects)}], and these have [{self.subject}]. "
+                f"In Python, {_INSTEAD[self.subject]}."
+            )
 
     @property
     def label(self) -> str:

@@ -9,9 +9,8 @@ import polars as pl
 from animat.evolution import NOT_STARTED
 from animat.experiments._atomic import Drafts
 from animat.experiments._batch import Batch
+from animat.experiments._folder import GROWING_TABLES
 from animat.experiments._parquet import scan_files, write_table
-
-GROWING_TABLES = "lineage", "generations", "genomes", "snapshots", "populations", "operators"
 
 _STATES = "states.parquet"
 
@@ -41,7 +40,7 @@ class Checkpoints:
         """Rows count only once the states have moved past the generation in their file's name."""
         home = self._home(batch)
         home.mkdir(parents=True, exist_ok=True)
-        for name in GROWING_TABLES:
+        for name in GROWING_TABLES[batch.cell.subject]:
             file = home / f"{name}-{batch.generation + 1}.parquet"
             file.unlink(missing_ok=True)
             if name in tables:

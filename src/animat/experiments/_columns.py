@@ -61,7 +61,7 @@ COLUMNS = {
         "parent": Column(pl.Int64, "Its parent's birth number, or null for a founder."),
         "mate": Column(pl.Int64, "Its second parent's, or null."),
         "operator": Column(
-            pl.String, "How it came to be: founder, seeded, mutation, crossover, copy or crawl."
+            pl.String, "How it came to be: founder, seeded, mutation, crossover, copy, crawl or informed."
         ),
         "born": Column(
             pl.Int64, "The generation of its birth. An elite stands for the line until its child is born."
@@ -85,6 +85,16 @@ COLUMNS = {
         "id": Column(pl.Int64, "The agent's birth number within its run."),
         **_AGENT,
     },
+    "schemas": {
+        **_RUN,
+        **_GENERATION,
+        "schema": Column(pl.String, "One of `problem.schemas`."),
+        "count": Column(pl.Int64, "Its instances among the generation's newborn."),
+        "relative_fitness": Column(pl.Float64, "Their mean fitness over that of all the newborn."),
+        "next_bound": Column(
+            pl.Float64, "The least count that the schema theorem expects next. Null but for the simple GA."
+        ),
+    },
     "operators": {
         **_RUN,
         "operator": Column(pl.String, "One of a graph genome's operators."),
@@ -92,6 +102,46 @@ COLUMNS = {
         "alone": Column(pl.Int64, "Those in which it was applied once, and nothing else was."),
         "neutral": Column(pl.Int64, "Those of the last whose fitness was within 0.1% of the parent's."),
         "fixed": Column(pl.Int64, "Its births on the line of descent."),
+    },
+}
+
+_STEP = {"step": Column(pl.Int64, "The world's step; the start is 0.")}
+
+ECOLOGY_COLUMNS = {
+    "runs": {
+        **_RUN,
+        "steps": Column(pl.Int64, "The step in which the last agent died, or else the limit."),
+        "extinct": Column(pl.Boolean, "Whether it did. If not, the run's survival is censored."),
+        "agents": Column(pl.Int64, "The agents alive at the end."),
+        "births": Column(pl.Int64, "Agents born, not counting the founders."),
+        "agent_steps": Column(pl.Int64, "The turns that all its agents took."),
+        "cpu_seconds": Column(pl.Float64, "The run's processor time."),
+    },
+    "census": {
+        **_RUN,
+        **_STEP,
+        "agents": Column(pl.Int64, "Living agents."),
+        "carnivores": Column(pl.Int64, "Living carnivores."),
+        "plants": Column(pl.Int64, "Standing plants."),
+        "births": Column(pl.Int64, "Agents born so far."),
+        "starved": Column(pl.Int64, "Agents that have run out of energy so far."),
+        "killed": Column(pl.Int64, "Agents that have died of wounds, or with their tree, so far."),
+        "meals": Column(pl.Int64, "Plants eaten so far."),
+        "agent_steps": Column(pl.Int64, "Turns that agents have taken so far."),
+    },
+    "genes": {
+        **_RUN,
+        **_STEP,
+        "network": Column(pl.String, "evaluation, action, or none for the sites that code for nothing."),
+        "about": Column(pl.String, "What the weights' inputs show: a kind of thing, or the agent's body."),
+        "substitutions": Column(
+            pl.Float64, "Flips of a site since the founders, along the line that handed it to a living agent."
+        ),
+        "generations": Column(pl.Float64, "Births along that line. Both are means over sites and agents."),
+        "weight": Column(
+            pl.Float64,
+            "The mean inherited weight: above 0, a liking for the thing, or an urge to approach it.",
+        ),
     },
 }
 
@@ -138,6 +188,7 @@ _DERIVED = {
         "fixation_rate",
         "at",
     ),
+    *("time", "event", "z", "other", "surviving", "since", "rate", "bound", "excess", "architecture"),
     *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
 }
 
@@ -154,5 +205,5 @@ def is_column(name: str) -> bool:
         name in _DERIVED
         or name in CATALOGUE
         or name.startswith(("test.", "bin.", "gates.", "low.", "high."))
-        or any(name.removesuffix("_se") in table for table in COLUMNS.values())
+        or any(name.removesuffix("_se") in table for table in (*COLUMNS.values(), *ECOLOGY_COLUMNS.values()))
     )

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from animat import own_code
 from animat.errors import InputError, SettingsError
-from animat.evolution import MAX_RUNS, Setup
-from animat.experiments._cell import Built, Cell, Shape
+from animat.evolution import MAX_RUNS, SearchSetup
+from animat.experiments._cell import Built, Cell
 from animat.experiments._columns import is_column
 from animat.experiments._files import as_document, locate, read_assignment, read_document
 from animat.experiments._founders import Sources
@@ -87,7 +87,8 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
                 (given.table, key): layer | {key: given} for key, given in aside.items() if not given.implied
             }
             setup, last_layer = resolve_stages(layer, source)
-            _check_columns(setup, source)
+            if isinstance(setup, SearchSetup):
+                _check_columns(setup, source)
             settings = setup.model_dump(mode="json")
             resolved = dict(leaves(settings))
             point = {
@@ -98,12 +99,13 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
             with placing_errors(layer, source):
                 founders = sources.founders(setup, condition, point)
             built = Built(setup, {variant.key: task for variant, task in tests}, founders)
-            task, search = setup.task, setup.search
-            shape = Shape(int(task.sensors), int(task.actions), search.founder_count, search.brood_size)
             cells.append(
-                Cell(condition, point, settings, shape, [variant for variant, _ in tests], made=built)
+                Cell(condition, point, settings, setup.shape, [variant for variant, _ in tests], made=built)
             )
 
+    if len(subjects := {cell.subject: cell.label for cell in cells}) > 1:
+        problem = " and ".join(f"{label} has [{subject}]" for subject, label in subjects.items())
+        raise SettingsError((), f"{problem}. Their results cannot be compared: make a file for each.", source)
     for place in (place for place in set_aside if place not in in_effect):
         resolve_stages(set_aside[place], source)  # No kind in use has this setting, which is refused as ever.
     for key, given in layers.base.items():
@@ -120,7 +122,7 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
     return plan
 
 
-def _check_columns(setup: Setup, source: str) -> None:
+def _check_columns(setup: SearchSetup, source: str) -> None:
     """A user's measure, or what their task reports, becomes a column of that name."""
     own = [column_of(choice) for choice in setup.recorded if choice not in CATALOGUE]
     for name in own:

@@ -28,7 +28,11 @@ MANIFEST = "experiment.json"
 TESTS = "tests.parquet"
 
 # A part has these only if some run of it does.
-_OPTIONAL_TABLES = "snapshots", "populations", "operators"
+_OPTIONAL_TABLES = "snapshots", "populations", "operators", "schemas"
+
+_OF_SEARCHES = "lineage", "generations", "genomes", *_OPTIONAL_TABLES
+GROWING_TABLES = {"task": _OF_SEARCHES, "problem": _OF_SEARCHES, "ecology": ("census", "genes")}
+"""For each subject, the tables that gain rows as its runs go on."""
 
 
 class Folder:

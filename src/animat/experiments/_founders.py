@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from animat.errors import AnimatError, InputError, SettingsError
-from animat.evolution import Setup
+from animat.evolution import BaseSetup, Setup
 from animat.experiments._cell import Cell, Founders
 from animat.experiments._layers import leaves
 from animat.experiments._results import Results
@@ -26,8 +26,10 @@ class Sources:
         self._home = home
         self._folders: dict[Path, Results] = {}
 
-    def founders(self, setup: Setup, condition: str, point: Mapping[str, Any]) -> Founders | None:
+    def founders(self, setup: BaseSetup, condition: str, point: Mapping[str, Any]) -> Founders | None:
         """Raises `SettingsError` unless every replicate can be given founders that fit."""
+        if not isinstance(setup, Setup):
+            return None
         paths = [self._home / Path(name.replace("\\", "/")).expanduser() for name in setup.search.start_from]
         if not paths:
             return None
@@ -46,6 +48,7 @@ class Sources:
             self._folders[path] = Results(path)
         results = self._folders[path]
         cell = _matching(results, setup.search.start_condition, condition, point)
+        cell.require("task")
         _check_fit(path, setup, cell.settings["brain"], cell.shape[:2])
         finished = set(results.runs["seed"])
         if len(lacking := [n for n in range(setup.replicates) if finished.isdisjoint(cell.seeds[n : n + 1])]):

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from animat.errors import FolderError
-from animat.evolution import UNSOLVED, Setup, agents_block, genome_block, population_block
-from animat.experiments._cell import Cell, Shape
+from animat.evolution import UNSOLVED, Setup, Shape, agents_block, genome_block, population_block
+from animat.experiments._cell import Cell
 from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._manifest import write_manifest
 from animat.experiments._parquet import as_frame

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from animat import own_code
 from animat.errors import SettingsError, dotted
-from animat.evolution import Setup
+from animat.evolution import SETUPS
 from animat.settings import Component, Settings, as_toml
 
 OVERRIDE = "--set"
@@ -168,7 +168,7 @@ def _groups(entry: str, values: Any, source: str) -> list[tuple[Any, Any]]:
             problem = 'a group has no name. Write each as { name = "2v4", task.catch = 2, task.avoid = 4 }.'
             raise SettingsError(("sweep", entry), problem, source)
         return [(group["name"], {key: group[key] for key in group if key != "name"}) for group in values]
-    is_setting = entry.lower().partition(".")[0] in Setup.model_fields
+    is_setting = any(entry.lower().partition(".")[0] in setup.model_fields for setup in SETUPS.values())
     if isinstance(values, Mapping) and not is_setting and _all_tables(list(values.values())):
         return list(values.items())
     return []

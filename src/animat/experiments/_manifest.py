@@ -24,9 +24,7 @@ def write_manifest(
     is_new = not (folder.path / MANIFEST).exists()
     before = {"environments": [], "accepted_changes": [], "cells": []} if is_new else folder.manifest()
     environments, accepted = before["environments"], before["accepted_changes"]
-    kinds = {
-        table["task"]["kind"] for cell in plan.cells for table in (cell.settings, *cell.settings["stages"])
-    }
+    kinds = {table[plan.subject]["kind"] for cell in plan.cells for table in (cell.settings, *cell.stages)}
     libraries = {name: version(name) for name in ("animat", "numpy", "numba", *kinds & {"gymnasium"})}
     if (
         environment := {"cpu": cpu_name(), "python": platform.python_version(), **libraries}

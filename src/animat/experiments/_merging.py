@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from animat.errors import SettingsError, dotted, inside, suggest
-from animat.evolution import FAMILIES, Setup
+from animat.evolution import FAMILIES, SETUPS, BaseSetup, subject_of
 from animat.experiments._layers import OVERRIDE, Key, Layer, as_tables, leaves
 from animat.settings import as_toml
 
@@ -36,17 +36,28 @@ def _kind(name: str, layer: Layer, source: str) -> Any:
         return FAMILIES[name].find(given and given.value)
 
 
-def resolve(layer: Layer, source: str) -> Setup:
+def resolve(layer: Layer, source: str) -> BaseSetup:
+    subject = _subject(layer)
+    setup = SETUPS[subject]
     with placing_errors(layer, source):
         for key in layer:
             if key[0] == "report":
                 raise SettingsError(key, "there is one report for all runs. Move this to [report].")
-            if key[0] not in Setup.model_fields:
-                names = [*Setup.model_fields, "conditions", "sweep", "tests", "report"]
+            if key[0] not in setup.model_fields:
+                names = [*(name for any_ in SETUPS.values() for name in any_.model_fields)]
+                if key[0] in names:
+                    raise SettingsError(
+                        key[:1], f"would have no effect in runs with [{subject}]. Leave it out."
+                    )
+                names += ["conditions", "sweep", "tests", "report"]
                 raise SettingsError(key[:1], f"there is no such setting. {suggest(key[0], names)}")
             if key in _known_tables() and layer[key].table == ("sweep",):
                 raise SettingsError(key, "a whole table cannot be swept. List named groups of settings.")
-        return Setup(**as_tables(layer))
+        return setup(**as_tables(layer))
+
+
+def _subject(layer: Layer) -> str:
+    return subject_of({key[0] for key in layer})
 
 
 @contextmanager
@@ -57,7 +68,7 @@ def placing_errors(layer: Layer, source: str) -> Iterator[None]:
     except SettingsError as error:
         key, problem = error.key, error.problem
         if "no such setting" in problem:
-            problem = _misplaced(key) or problem
+            problem = _misplaced(key, SETUPS[_subject(layer)]) or problem
         lowered = tuple(part.lower() for part in key)
         given = next((given for inner, given in layer.items() if inner[: len(key)] == lowered), None)
         if given and given.table:
@@ -76,17 +87,23 @@ def placing_errors(layer: Layer, source: str) -> Iterator[None]:
         raise SettingsError(key, problem, given.source if given else source) from None
 
 
-def _misplaced(key: Key) -> str:
+def _misplaced(key: Key, setup: type[BaseSetup]) -> str:
     if kinds := _known_keys().get(key):
         return f"this kind has no such setting. It is for kind = {' or '.join(map(as_toml, kinds))}."
-    elsewhere = [known for known in _known_keys() if known[-1:] == key[-1:]]
+    elsewhere = [
+        known
+        for known in _known_keys()
+        if known[-1:] == key[-1:] and known != key and known[0] in setup.model_fields
+    ]
     return f'there is no such setting here. Did you mean "{dotted(elsewhere[0])}"?' if elsewhere else ""
 
 
 @functools.cache
 def _known_keys() -> dict[Key, list[str]]:
     """Every built-in setting, with the kinds that have it."""
-    known: dict[Key, list[str]] = {key: [] for key, _ in leaves(Setup().model_dump())}
+    known: dict[Key, list[str]] = {
+        key: [] for setup in SETUPS.values() for key, _ in leaves(setup().model_dump())
+    }
     for name, family in FAMILIES.items():
         for word, kind in family.kinds.items():
             for key, _ in leaves(kind().model_dump(), (name,)):

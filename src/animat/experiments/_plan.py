@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from animat.experiments._cell import Cell, describe_point
+from animat.experiments._columns import COLUMNS, ECOLOGY_COLUMNS, Column
 from animat.experiments._layers import TRAINED, leaves
 from animat.experiments._report_settings import Report
 from animat.settings import as_text, as_toml
@@ -27,6 +28,19 @@ class Plan:
     @property
     def conditions(self) -> list[str]:
         return list(dict.fromkeys(cell.condition for cell in self.cells))
+
+    @property
+    def subject(self) -> str:
+        """That of all the cells."""
+        return self.cells[0].subject
+
+    def require(self, *subjects: str) -> None:
+        self.cells[0].require(*subjects)
+
+    @property
+    def tables(self) -> dict[str, dict[str, Column]]:
+        """The columns of each table that these runs can have."""
+        return ECOLOGY_COLUMNS if self.subject == "ecology" else COLUMNS
 
     @property
     def run_count(self) -> int:
@@ -111,6 +125,8 @@ class Plan:
             reached: The generation that each of the folder's runs has got to, by seed. `replicates`,
                 `generations` and `stages` may change as long as that cuts off no work.
         """
+        if self.subject != stored.subject:
+            return [f"it has [{stored.subject}], and this one has [{self.subject}]"]
         if set(self.axes) != set(stored.axes):
             return [_difference("the swept keys", stored.axes, self.axes)]
         changes: dict[str, list[str]] = {}
@@ -136,15 +152,13 @@ class Plan:
         before, after = dict(leaves(old.settings)), dict(leaves(new.settings))
         furthest = max((reached.get(seed, 0) for seed in old.seeds), default=0)
         old_stages, new_stages = (
-            [stage for stage in cell.settings["stages"] if stage["generation"] <= furthest]
-            for cell in (old, new)
+            [stage for stage in cell.stages if stage["generation"] <= furthest] for cell in (old, new)
         )
         # A run that has stopped cannot go on to a later task.
-        stops = old.settings["search"]["stop_when_solved"]
         cuts_off = {
-            ("stages",): stops or old_stages != new_stages,
+            ("stages",): old.stops_when_solved or old_stages != new_stages,
             ("replicates",): any(seed in reached for seed in old.seeds[new.replicates :]),
-            ("search", "generations"): furthest > new.generations,
+            new.length_key: furthest > new.generations,
         }
         for key in before | after:
             if before.get(key) != after.get(key) and cuts_off.get(key, True):

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from animat.evolution import Setup
-from animat.experiments._columns import COLUMNS
+from animat.evolution import SETUPS, Setup
+from animat.experiments._columns import COLUMNS, ECOLOGY_COLUMNS
 from animat.experiments._report_settings import Report
 from animat.settings import Family, Settings, as_toml, choices
 
@@ -16,24 +16,38 @@ _INTRODUCTION = """\
 
 `animat settings` prints this page. Any setting outside `[report]` can also be given in `[conditions.NAME]`,
 or as a list of values in `[sweep]`. In Python, the tables are the classes of `animat.tasks`, `animat.brains`,
-`animat.genomes`, `animat.problems` and `animat.search`. A `kind` may also name [your own](own-code.md).
+`animat.genomes`, `animat.problems`, `animat.search` and `animat.ecology`. A
+`kind` may also name [your own](own-code.md).
 """
 _BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 
 
 def settings_reference() -> str:
     """Every setting with its default and its meaning, as Markdown."""
-    return "\n".join([_INTRODUCTION, *_section(Setup, ""), *_section(Report, "report")])
+    others = (line for subject in list(SETUPS)[1:] for line in _in_place_of_a_task(subject))
+    return "\n".join([_INTRODUCTION, *_section(Setup, ""), *_section(Report, "report"), *others])
 
 
 def columns_reference() -> str:
     """Every column of every table, as Markdown."""
     lines = []
-    for table, columns in COLUMNS.items():
-        lines += [f"### `{table}`", "", "| Column | Meaning |", "|---|---|"]
+    titled = {f"`{table}`": columns for table, columns in COLUMNS.items()}
+    titled |= {f"`{table}` of an ecology": columns for table, columns in ECOLOGY_COLUMNS.items()}
+    for title, columns in titled.items():
+        lines += [f"### {title}", "", "| Column | Meaning |", "|---|---|"]
         lines += [f"| `{name}` | {column.meaning} |" for name, column in columns.items()]
         lines.append("")
     return "\n".join(lines)
+
+
+def _in_place_of_a_task(subject: str) -> Iterator[str]:
+    """The tables that these runs do not share with those of a task."""
+    for name, field in SETUPS[subject].model_fields.items():
+        if (inner := _inner(field)) is not _inner(Setup.model_fields.get(name, FieldInfo())):
+            note = f"{SETUPS[subject].__doc__} " * (name == subject)
+            yield from (
+                _family(name, inner, note) if isinstance(inner, Family) else _section(inner, name, note)
+            )
 
 
 def _section(model: type[Settings], table: str, note: str = "") -> Iterator[str]:
@@ -95,6 +109,7 @@ def _inner(field: FieldInfo) -> Any:
     """The family or the group of settings that a field holds, if any."""
     kind = field.annotation
     group = kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+    group = None if inspect.isabstract(group) else group  # Its kinds are described elsewhere.
     return next((rule for rule in field.metadata if isinstance(rule, Family)), group)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, get_args
 
 from animat.errors import SettingsError, inside, suggest
+from animat.evolution import SearchSetup
 from animat.experiments._cell import Cell
 from animat.experiments._columns import COLUMNS, drawable
 from animat.experiments._layers import Layer, as_tables
@@ -22,6 +23,12 @@ Section = Literal[
     "operators",
     "steps",
     "population",
+    "schemas",
+    "architectures",
+    "survival",
+    "census",
+    "genes",
+    "world",
 ]
 
 
@@ -46,9 +53,14 @@ def read_report(layer: Layer, cells: Sequence[Cell], source: str) -> Report:
         if not isinstance(table, Mapping):
             raise SettingsError((), f"{as_toml(table)} does not fit here. Write a table, as in [report].")
         report = Report(**table)
-        measured = {column_of(choice) for cell in cells for choice in cell.built.setup.recorded}
+        searches = [setup for cell in cells if isinstance(setup := cell.built.setup, SearchSetup)]
+        measured = {column_of(choice) for setup in searches for choice in setup.recorded}
         spelled: dict[str, Any] = {}
         for key, name in (("lineage", "lineage"), ("final", "runs"), ("population", "generations")):
+            if key in report.model_fields_set and not searches:
+                raise SettingsError(
+                    (key,), "would have no effect, as an ecology has no such table. Leave it out."
+                )
             valid = [*drawable(name), *sorted(measured - COLUMNS[name].keys()) * (name != "generations")]
             spelled[key] = getattr(report, key) and tuple(
                 _one_of(key, word, valid) for word in getattr(report, key)

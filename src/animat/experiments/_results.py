@@ -5,18 +5,19 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 import polars as pl
 
-from animat import brains, tasks
+from animat import brains, ecology, problems, tasks
 from animat.errors import FolderError, InputError, suggest
 from animat.evolution import TEST_FIGURES, UNSOLVED
 from animat.experiments._cell import Cell
-from animat.experiments._columns import COLUMNS
 from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._layers import TRAINED
 from animat.experiments._mapping import map_agents
 from animat.experiments._stored_runs import StoredRun
 from animat.genomes import OPERATORS, Genomes
+from animat.kernels import Array
 from animat.kernels.records import from_bytes, nested_ragged
 from animat.problems import Agent
 from animat.search import NO_PARENT, Operator
@@ -26,9 +27,12 @@ from animat.tasks import Task
 _STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT, "mate": NO_PARENT}
 _ONLY_STORED = "planned", "closing", "agents", "point"
 
+# These have several rows for one time.
+_IN_STORED_ORDER = "snapshots", "schemas", "genes"
+
 _ROWS_AT_ONCE = 500_000
 
-Table = Literal["runs", "lineage", "generations", "snapshots"]
+Table = Literal["runs", "lineage", "generations", "snapshots", "schemas", "census", "genes"]
 
 
 class Results:
@@ -74,6 +78,21 @@ class Results:
         return self._read("snapshots")
 
     @functools.cached_property
+    def schemas(self) -> pl.DataFrame:
+        """For a problem with `schemas`, a row for each in every generation."""
+        return self._read("schemas")
+
+    @functools.cached_property
+    def census(self) -> pl.DataFrame:
+        """For an ecology, what lives in each world: a row for each recorded step."""
+        return self._read("census")
+
+    @functools.cached_property
+    def genes(self) -> pl.DataFrame:
+        """For an ecology, a row for each group of the living agents' genes at each survey."""
+        return self._read("genes")
+
+    @functools.cached_property
     def operators(self) -> pl.DataFrame:
         """For runs with graph genomes, a row for each operator that was applied."""
         with explaining_errors(self.path):
@@ -89,6 +108,7 @@ class Results:
 
         `trained` is the cases that it evolved on, and `withheld` those that it never saw.
         """
+        self.plan.require("task", "problem")
         runs, variants = self.runs.with_row_index("_run"), self.plan.variant_table()
         stored = self._folder.tests().fill_nan(None)
         scored = (
@@ -106,7 +126,7 @@ class Results:
         return [
             name
             for name in self.runs.columns
-            if name not in (*COLUMNS["runs"], *self._labels) and not name.startswith("gates.")
+            if name not in (*self.plan.tables["runs"], *self._labels) and not name.startswith("gates.")
         ]
 
     @property
@@ -136,7 +156,7 @@ class Results:
         self, table: Table, seeds: Collection[int] | None = None, columns: Sequence[str] = ()
     ) -> Iterator[pl.DataFrame]:
         """A table in order, a few whole runs at a time. It can be narrowed to some runs and columns."""
-        runs = self.runs if seeds is None else self.runs.filter(pl.col("seed").is_in(seeds))
+        runs = self._runs if seeds is None else self._runs.filter(pl.col("seed").is_in(seeds))
         groups = runs.group_by(pl.col("generations").cum_sum() // _ROWS_AT_ONCE, maintain_order=True).agg(
             "seed"
         )
@@ -167,13 +187,46 @@ class Results:
         Raises:
             InputError: If the arguments fit no run, or more than one.
         """
-        if best and generation is not None:
-            raise InputError(
-                "The best agent need not be on the line of descent. Pass best or generation, not both."
-            )
         run = self.stored(condition, replicate, where=where)
-        genome = run.final_and_best()[int(best)] if generation is None else run.ancestor(generation)
-        return _agents(run.cell, Genomes.of([genome]), generation)[0]
+        return _agents(run.cell, run.chosen(generation, best), generation)[0]
+
+    def solution(
+        self,
+        condition: str | None = None,
+        replicate: int | None = None,
+        *,
+        where: Mapping[str, Any] | None = None,
+        generation: int | None = None,
+        best: bool = False,
+    ) -> Array:
+        """What a run of a problem found: bits, reals or a matrix. The arguments are as in `agent`."""
+        run = self.stored(condition, replicate, where=where)
+        return np.array(self.problem(condition, where=where).solutions(run.chosen(generation, best))[0])
+
+    def problem(
+        self, condition: str | None = None, *, where: Mapping[str, Any] | None = None
+    ) -> problems.Problem:
+        """A condition's problem, less any function of your own. The arguments are as in `agent`."""
+        (cell := self.cell(condition, where=where)).require("problem")
+        settings = cell.settings["problem"]
+        return problems.FAMILY.restore({name: settings[name] for name in settings if name != "function"})
+
+    def world(
+        self,
+        condition: str | None = None,
+        replicate: int | None = None,
+        *,
+        where: Mapping[str, Any] | None = None,
+        step: int | None = None,
+    ) -> ecology.World:
+        """An ecology's world as one run left it, or run again up to a step. The rest is as in `agent`."""
+        run = self.stored(condition, replicate, where=where)
+        run.cell.require("ecology")
+        world = ecology.World(ecology.FAMILY.restore(run.cell.settings["ecology"]), run.seed)
+        if step is None:
+            return world.restore(run.saved()[0])
+        world.advance(step)
+        return world
 
     def population(
         self,
@@ -194,6 +247,7 @@ class Results:
             function: It takes an agent, or an agent and its task. It returns a number, a dict of columns or
                 a Polars table, whose rows then each get the run's labels.
         """
+        self.plan.require("task")
         with explaining_errors(self.path):
             frames = [rows.select("seed", "agents") for rows in self._folder.scan("runs", self._held())]
             stored = {seed: agents for rows in frames for seed, agents in rows.collect().iter_rows()}
@@ -238,7 +292,7 @@ class Results:
     def _read(
         self, table: str, seeds: Collection[int] | None = None, columns: Sequence[str] = ()
     ) -> pl.DataFrame:
-        order = ["_order"] if table == "runs" else ["_order", "generation"]
+        order = ["_order", *{"generation", "step"}.intersection(self.plan.tables.get(table, ()))]
         with explaining_errors(self.path):
             return (
                 self._scan(table, seeds)
@@ -248,9 +302,9 @@ class Results:
             )
 
     def _scan(self, table: str, seeds: Collection[int] | None = None) -> pl.LazyFrame:
-        if table not in COLUMNS:
-            raise InputError(f"table: {table!r} is not known. {suggest(table, COLUMNS)}")
-        columns = {name: column.dtype for name, column in COLUMNS[table].items() if name not in self._labels}
+        if table not in (tables := self.plan.tables):
+            raise InputError(f"table: {table!r} is not known for these runs. {suggest(table, tables)}")
+        columns = {name: column.dtype for name, column in tables[table].items() if name not in self._labels}
         coded = {"operator": pl.Int64} if table == "lineage" else {}
         blank = pl.LazyFrame(schema={"seed": pl.Int64, **columns, **coded})
         held = self._held() if seeds is None else self._held().filter(pl.col("seed").is_in(seeds))
@@ -268,7 +322,7 @@ class Results:
             stored.select("seed", *columns, *recorded)
             .with_columns(decoded)
             .fill_nan(None)
-            .join(labels, on="seed", maintain_order="left" if table == "snapshots" else "none")
+            .join(labels, on="seed", maintain_order="left" if table in _IN_STORED_ORDER else "none")
             .select("_order", *self._labels, *columns, *recorded)
         )
 
@@ -305,7 +359,7 @@ def load(path: str | Path) -> Results:
 
 
 def _agents(cell: Cell, genomes: Genomes, generation: int | None) -> list[Agent]:
-    brain, task = brains.FAMILY.restore(cell.settings["brain"]), cell.task_settings(generation)
+    task, brain = cell.task_settings(generation), brains.FAMILY.restore(cell.settings["brain"])
     return [Agent(brain, genomes[index].copy(), task) for index in range(len(genomes))]
 
 

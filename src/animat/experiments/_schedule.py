@@ -12,12 +12,6 @@ from animat.experiments._cell import Cell
 from animat.experiments._plan import Plan
 from animat.experiments._writer import Done
 
-# Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.
-_AGENTS_PER_BATCH = 500
-
-# An archive is far larger than its brood, and is saved with every segment.
-_MEMBERS_PER_BATCH = 6_000
-
 
 def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     """Batches under way come first. Then the cells take turns, so that a study cut short is balanced."""
@@ -42,10 +36,7 @@ def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     share = math.ceil(sum(map(len, waiting.values())) / workers)
     turns = []
     for (cell, generation), replicates in waiting.items():
-        search = cell.built.setup.search
-        size = min(
-            share, math.ceil(min(_AGENTS_PER_BATCH / search.brood_size, _MEMBERS_PER_BATCH / search.room))
-        )
+        size = min(share, cell.built.setup.runs_at_once)
         groups = np.array_split(replicates, math.ceil(len(replicates) / size))
         turns.append([Batch(cell, tuple(group.tolist()), generation) for group in groups])
     resumed = [Batch(cell, tuple(group), generation) for (cell, _, generation), group in under_way.items()]

@@ -1,14 +1,15 @@
 """The `[[stages]]` of an experiment: each changes the settings that held before it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from pydantic import Field
 
 from animat.errors import SettingsError
-from animat.evolution import STAGED, Setup, Stage
+from animat.evolution import STAGED, BaseSetup, Setup, Stage
 from animat.experiments._layers import Given, Key, Layer, flatten
 from animat.experiments._merging import merge, placing_errors, resolve
+from animat.genomes import Informed
 from animat.settings import Settings
 
 _STAGES = ("stages",)
@@ -19,11 +20,13 @@ class _Start(Settings):
     generation: int = Field(ge=1)
 
 
-def resolve_stages(layer: Layer, source: str) -> tuple[Setup, Layer]:
+def resolve_stages(layer: Layer, source: str) -> tuple[BaseSetup, Layer]:
     """The settings with all their stages, and the layer of the last."""
     layer = dict(layer)
     given = {key: layer.pop(key) for key in list(layer) if key[:1] == _STAGES}
-    setup = before = resolve(layer, source)
+    if not isinstance(setup := resolve(layer, source), Setup):
+        return resolve(layer | given, source) if given else setup, layer  # Which refuses stages.
+    before = setup
     stages: list[Stage] = []
     for number, (table, listed) in enumerate(_tables(given), start=1):
         place = *listed.table, f"stages[{number}]"
@@ -35,7 +38,7 @@ def resolve_stages(layer: Layer, source: str) -> tuple[Setup, Layer]:
                 for key, own in layer.items()
                 if key[:2] not in (("objective", "aim"), ("objective", "ceiling"))
             }
-        after = resolve(layer := merge([layer, changes], source)[0], source)
+        after = cast(Setup, resolve(layer := merge([layer, changes], source)[0], source))
         if problem := _problem(before, after, generation, stages[-1].generation if stages else 0):
             raise SettingsError(place, problem, listed.source)
         stages.append(Stage(generation=generation, **{name: getattr(after, name) for name in STAGED}))
@@ -78,6 +81,8 @@ def _problem(before: Setup, after: Setup, generation: int, earlier: int) -> str:
         return f"would have no effect, as runs end at generation {after.search.generations}. Start it sooner."
     if not after.trains_otherwise(before) and after.objective == before.objective:
         return "would have no effect, as it changes nothing. Change task, cases or objective."
+    if after.trains_otherwise(before) and isinstance(after.encoding, Informed):
+        return "the genome's operators learn from one set of cases, which this changes. Use other operators."
     old, new = before.task, after.task
     if (new.sensors, new.actions) != (old.sensors, old.actions):
         return (

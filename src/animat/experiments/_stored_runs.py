@@ -11,7 +11,7 @@ from animat.experiments._cell import Cell
 from animat.experiments._folder import Folder, explaining_errors
 from animat.genomes import Genomes
 from animat.kernels import Array
-from animat.kernels.records import from_bytes, nested_ragged
+from animat.kernels.records import Record, from_bytes, nested_ragged
 
 
 class StoredRun:
@@ -25,13 +25,29 @@ class StoredRun:
         self.seed: int = row["seed"].item()
 
     def final_and_best(self) -> Genomes:
+        self.cell.require("task", "problem")
         return nested_ragged("genomes", from_bytes(self._read("runs", "agents")[0]))
+
+    def chosen(self, generation: int | None, best: bool) -> Genomes:
+        """A batch of one: the final genome, its ancestor in a generation, or the best."""
+        if best and generation is not None:
+            raise InputError(
+                "The best agent need not be on the line of descent. Pass best or generation, not both."
+            )
+        return Genomes.of(
+            [self.final_and_best()[int(best)] if generation is None else self.ancestor(generation)]
+        )
 
     def state(self) -> State | None:
         """Where it ended. An imported run has none."""
-        return next((State.restore(from_bytes(stored)) for stored in self._read("states", "state")), None)
+        self.cell.require("task", "problem")
+        return next(map(State.restore, self.saved()), None)
+
+    def saved(self) -> list[Record]:
+        return list(map(from_bytes, self._read("states", "state")))
 
     def ancestor(self, generation: int) -> Array:
+        self.cell.require("task", "problem")
         covering = pl.lit(generation).is_between("first_generation", "last_generation")
         for block in map(from_bytes, self._read("genomes", "block", covering)):
             standing = (block["first_generation"] <= generation) & (generation <= block["last_generation"])
@@ -46,6 +62,7 @@ class StoredRun:
 
     def population(self, generation: int | None) -> Genomes:
         """A snapshot, in the order of its rows; by default the last generation."""
+        self.cell.require("task", "problem")
         last = self._read("runs", "generations")[0]
         wanted = last if generation is None else generation
         for stored in self._read("populations", "block", pl.col("generation") == wanted):

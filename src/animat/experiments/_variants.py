@@ -5,7 +5,7 @@ from typing import Any
 
 from animat import tasks
 from animat.errors import SettingsError, dotted, inside
-from animat.evolution import Setup
+from animat.evolution import BaseSetup, Setup
 from animat.experiments._cell import Variant
 from animat.experiments._layers import WITHHELD, Layer, TestLayers, as_tables, leaves
 from animat.experiments._merging import merge, placing_errors
@@ -14,9 +14,14 @@ from animat.tasks import Task
 
 
 def variants(
-    setup: Setup, layer: Layer, tests: Mapping[str, TestLayers], source: str
+    setup: BaseSetup, layer: Layer, tests: Mapping[str, TestLayers], source: str
 ) -> Iterator[tuple[Variant, Task | None]]:
     """Each test of one kind of run, whose settings come from `layer`, with its task."""
+    if not isinstance(setup, Setup):
+        for name in tests:
+            problem = "a test changes the task, and these runs have none. Leave it out."
+            raise SettingsError(("tests", name), problem, source)
+        return
     if setup.phases[-1].cases.withhold != "none":
         yield Variant(WITHHELD, {}, None), None
     of_the_run = {key: given for key, given in layer.items() if key[0] == "task"}

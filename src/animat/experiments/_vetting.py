@@ -1,5 +1,6 @@
 """Users' own code: tried before anything evolves, and fingerprinted so that a change is noticed."""
 
+import functools
 import os
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import Any
 
 from animat import own_code
 from animat.brains import Brain
-from animat.evolution import own_parts
+from animat.evolution import Setup, own_parts
 from animat.experiments._cell import Cell
 from animat.experiments._layers import leaves
 from animat.experiments._plan import Plan
@@ -22,6 +23,7 @@ def vetted(plan: Plan) -> Plan:
     # Code first, as running it may fill caches that it names.
     code = {id(part): part for cell in plan.cells for part in cell.built.own}
     digests = {key: own_code.digest_code(part) for key, part in code.items()}
+    digest_file = functools.cache(own_code.digest_file)
     tried: dict[tuple[Any, ...], dict[str, str]] = {}
 
     def with_digests(cell: Cell) -> Cell:
@@ -29,8 +31,12 @@ def vetted(plan: Plan) -> Plan:
         setup = cell.built.setup
         if founders := cell.built.founders:
             found["search.start_from"] = founders.digest
+        if not isinstance(setup, Setup):
+            return replace(cell, code=found)
         staged = (phase.task for phase in setup.phases)
         for component in (*staged, *filter(None, cell.built.tests.values()), setup.brain):
+            if isinstance(component, Task):
+                found |= {path.name: digest_file(path) for path in component.files}
             if isinstance(component, NumpyTask) or own_code.is_own(type(component)):
                 key = (
                     *own_parts(component),

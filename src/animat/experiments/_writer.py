@@ -12,8 +12,8 @@ from animat.errors import FolderError
 from animat.evolution import NOT_STARTED, Segment
 from animat.experiments._atomic import DRAFT, Drafts
 from animat.experiments._batch import Batch
-from animat.experiments._checkpoints import GROWING_TABLES, Checkpoints
-from animat.experiments._folder import MANIFEST, TESTS, Folder, explaining_errors
+from animat.experiments._checkpoints import Checkpoints
+from animat.experiments._folder import GROWING_TABLES, MANIFEST, TESTS, Folder, explaining_errors
 from animat.experiments._manifest import write_manifest
 from animat.experiments._parquet import as_frame
 from animat.experiments._parts import Parts
@@ -134,7 +134,7 @@ class Writer:
 
     def _whole_runs(self, batch: Batch, last: dict[str, pl.LazyFrame]) -> dict[str, pl.LazyFrame]:
         tables = dict(last)
-        for name in GROWING_TABLES:
+        for name in GROWING_TABLES[batch.cell.subject]:
             earlier = [rows.filter(~pl.col("closing")) for rows in self._earlier(name, batch)]
             if pieces := [
                 *earlier,
@@ -142,7 +142,7 @@ class Writer:
                 *([last[name]] if name in last else []),
             ]:
                 tables[name] = pl.concat(pieces, how="diagonal")
-        for name in tables.keys() & {"lineage", "generations", "snapshots"}:
+        for name in tables.keys() & {"lineage", "generations", "snapshots", "schemas"}:
             tables[name] = tables[name].sort("seed", "generation", maintain_order=True)
         # For those who read the Parquet files without animat.
         tables["runs"] = last["runs"].with_columns(

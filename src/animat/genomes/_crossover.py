@@ -23,6 +23,15 @@ def cross(genomes: Genomes, parents: Array, mates: Array, keys: Array, kind: Cro
     return children
 
 
+def from_mate(keys: Array, parts: int, kind: Crossover) -> Array:
+    """Which of a genome's parts each child takes from its mate, `[child, part]`."""
+    sides, parents = (
+        Genomes.of_rows(np.arange(2, dtype=np.uint8)[:, None].repeat(parts, 1)),
+        np.zeros(len(keys), np.int64),
+    )
+    return cross(sides, parents, parents + 1, keys, kind).values.view(bool).reshape(-1, parts)
+
+
 @jit
 def _cross(
     children: Array, child_starts: Array, sites: Array, starts: Array, mates: Array, keys: Array, cuts: int

@@ -1,6 +1,8 @@
 """What a search may ask of any encoding."""
 
-from typing import Any, Protocol, runtime_checkable
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -62,3 +64,21 @@ class NamedOperators(Protocol):
     def applied(self, genomes: Genomes) -> Array:
         """How often each operator was applied at each genome's birth, `[genome, operator]`."""
         ...
+
+
+class Examples(NamedTuple):
+    """A `table` with each case's sensors and then its targets, and the `training` cases for a run's seed."""
+
+    table: Array
+    training: Callable[[int], Array]
+
+
+class Informed(ABC):
+    """An encoding whose operators consult examples. A genome then depends on its run's training cases too."""
+
+    @abstractmethod
+    def shown(self, examples: Examples) -> Encoding: ...
+
+    @abstractmethod
+    def in_runs(self, seeds: Array) -> Encoding:
+        """For children that are born in the runs with these seeds, one for each."""

@@ -105,21 +105,17 @@ class VectorEncoding:
         return sites
 
 
-def _of_rows(rows: Array) -> Genomes:
-    return Genomes(np.ascontiguousarray(rows).reshape(-1), np.arange(len(rows) + 1) * rows.shape[1])
-
-
 class _RealEncoding(VectorEncoding):
     def numbers(self, genomes: Genomes) -> Array:
         return self._rows(genomes)
 
     def nearest(self, numbers: Array) -> Genomes:
-        return _of_rows(numbers.clip(-1.0, 1.0))
+        return Genomes.of_rows(numbers.clip(-1.0, 1.0))
 
     def mutate(self, genomes: Genomes, parents: Array, keys: Array, counts: Array = BY_RATE) -> Genomes:
         children, settings = self._rows(genomes)[parents], self.settings
         _mutate_reals(children, keys, counts, settings.creep_rate, settings.large_rate, settings.creep_range)
-        return _of_rows(children)
+        return Genomes.of_rows(children)
 
     def read(self, genome: Any) -> Array:
         return self._checked(genome, lambda sites: abs(sites) <= 1, "numbers from -1 to 1").astype(float)
@@ -138,12 +134,14 @@ class _BitEncoding(VectorEncoding):
     def nearest(self, numbers: Array) -> Genomes:
         levels = np.rint((numbers.clip(-1, 1) + 1) / 2 * self._top).astype(np.int64)
         coded = levels ^ levels >> 1 if self.settings.gray else levels
-        return _of_rows((coded[..., None] >> self._shifts & 1).astype(np.uint8).reshape(len(numbers), -1))
+        return Genomes.of_rows(
+            (coded[..., None] >> self._shifts & 1).astype(np.uint8).reshape(len(numbers), -1)
+        )
 
     def mutate(self, genomes: Genomes, parents: Array, keys: Array, counts: Array = BY_RATE) -> Genomes:
         children, rate = self._rows(genomes)[parents], self.settings.flip_rate
         _flip(children, keys, counts, min(0.5, 1 / self.longest) if rate is None else rate)
-        return _of_rows(children)
+        return Genomes.of_rows(children)
 
     def read(self, genome: Any) -> Array:
         return self._checked(genome, lambda sites: np.isin(sites, (0, 1)), "bits, each 0 or 1").astype(

@@ -1,10 +1,11 @@
 """Our tables, for other tools."""
 
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
 
-from animat.experiments import Results, explaining_errors
+from animat.experiments import Results, Table, explaining_errors
 
 # A spreadsheet would run text that begins so.
 _FORMULA = r"^([=+\-@\t\r])"
@@ -17,8 +18,12 @@ def write_tables(results: Results, folder: str | Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         for name, pieces in (
             ("runs", [results.runs]),
-            ("tests", [results.tests] * (len(results.plan.tests) > 1)),
-            *((table, results.pieces(table)) for table in ("lineage", "generations", "snapshots")),
+            ("tests", [results.tests] if len(results.plan.tests) > 1 else []),
+            *(
+                (table, results.pieces(table))
+                for table in get_args(Table)[1:]
+                if table in results.plan.tables
+            ),
         ):
             file = folder / f"{name}.csv"
             for piece in (piece for piece in pieces if len(piece)):

@@ -26,6 +26,11 @@ class Ragged:
         return cls(np.concatenate(items), np.cumsum([0, *map(len, items)]))
 
     @classmethod
+    def of_rows(cls, rows: Array) -> Self:
+        """A batch of items of one length."""
+        return cls(np.ascontiguousarray(rows).reshape(-1), np.arange(len(rows) + 1) * rows.shape[1])
+
+    @classmethod
     def join(cls, batches: Sequence[Self]) -> Self:
         """The items of one or more batches, in order."""
         lengths = np.concatenate([[0], *(batch.lengths for batch in batches)])

@@ -1,7 +1,7 @@
 """Users' own tasks, brains and functions: finding them, calling them, and noticing when they change."""
 
 from animat.own_code._calling import call
-from animat.own_code._finding import find, is_own, is_reference, loading_from, name_of, remember
+from animat.own_code._finding import find, home, is_own, is_reference, loading_from, name_of, remember
 from animat.own_code._fingerprints import digest_code, digest_file, files_read
 from animat.own_code._transit import by_value
 
@@ -12,6 +12,7 @@ __all__ = [
     "digest_file",
     "files_read",
     "find",
+    "home",
     "is_own",
     "is_reference",
     "loading_from",

@@ -54,6 +54,12 @@ def loading_from(folder: Path | None) -> Iterator[None]:
         _loader.reset(token)
 
 
+def home() -> Path:
+    """The folder that the paths in the settings now being read start at."""
+    loader = _loader.get()
+    return (loader.folder if loader and loader.folder else Path()).absolute()
+
+
 def find(reference: str) -> Any:
     """What a reference names; raises `InputError` if there is no such thing."""
     folder, files = _loader.get() or _Loader(Path(), {})

@@ -8,6 +8,7 @@ from pydantic import Field
 from animat.errors import SettingsError
 from animat.kernels import Array
 from animat.kernels.streams import Purpose, branch, draws, stream_keys
+from animat.problems._problem import Problem
 from animat.settings import Settings
 from animat.tasks import Stream, Task, Trials
 
@@ -37,7 +38,7 @@ class Cases(Settings):
             problem = f"{self.subset} is more than the {trained} training cases. Give at most that many."
             raise SettingsError(("subset",), problem)
 
-    def split(self, task: Task, seeds: Array) -> tuple[Array, Array]:
+    def split(self, task: Task | Problem, seeds: Array) -> tuple[Array, Array]:
         """The training cases and the withheld ones of each run, `[run, case]`, in the task's order."""
         cases = np.tile(np.arange(task.cases), (len(seeds), 1))
         held = np.zeros(cases.shape, bool)
@@ -63,7 +64,7 @@ class Training:
         partial: Whether those are fewer than the training cases.
     """
 
-    def __init__(self, task: Task, cases: Cases, seeds: Array) -> None:
+    def __init__(self, task: Task | Problem, cases: Cases, seeds: Array) -> None:
         self._seeds, self._chance = seeds, task.involves_chance
         self._cases, _ = cases.split(task, seeds)
         self._steady_keys = (seeds * (cases.withhold == "random")).astype(np.uint64)

@@ -1,7 +1,7 @@
 """Scoring and measuring batches of genomes."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from animat.tasks import Task, Trials
 # Bounds the memory of a rollout, and keeps its recording in the CPU's cache.
 _RECORDING_BYTES = 12 << 20
 _CASE_SCORES_REMEMBERED = 1 << 20
+
+Evaluate = Callable[[Genomes, Trials, Array], dict[str, Array]]
+"""An `Evaluator`, or what stands for one in a problem without a brain."""
 
 
 class Evaluator:

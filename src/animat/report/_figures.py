@@ -39,6 +39,7 @@ _LABELS = {
     "distinct_networks": "Distinct networks",
     "population": "Population",
     "gates": "Gates",
+    "squared_error": "Mean squared error",
     "cpu_seconds": "CPU time (s)",
 }
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animat.genomes import Encoding, Genomes
+from animat.genomes import Encoding, Genomes, Informed
 from animat.kernels import Array
 from animat.kernels.streams import Purpose, branch, stream_keys, uniforms
 
@@ -25,13 +25,14 @@ class Operator(IntEnum):
     CROSSOVER = 3
     SEEDED = 4
     CRAWL = 5
+    INFORMED = 6
 
 
 def is_mutant(operators: Array) -> Array:
     return np.asarray(_MUTATES[operators])
 
 
-_MUTATES = np.isin(list(Operator), [Operator.MUTATION, Operator.CROSSOVER, Operator.CRAWL])
+_MUTATES = np.isin(list(Operator), [Operator.MUTATION, Operator.CROSSOVER, Operator.CRAWL, Operator.INFORMED])
 
 
 class Brood(NamedTuple):
@@ -54,7 +55,11 @@ class Brood(NamedTuple):
 
 
 class Breeder:
-    def __init__(self, encoding: Encoding, seeds: Array, crossover: float = 0) -> None:
+    def __init__(
+        self, encoding: Encoding, seeds: Array, crossover: float = 0, mutate_crossed: bool = True
+    ) -> None:
+        self._mutate_crossed = mutate_crossed
+        self._mutation = (Operator.INFORMED if isinstance(encoding, Informed) else Operator.MUTATION).value
         self._encoding, self._seeds, self._crossover = encoding, seeds, crossover
 
     def founders(self, count: int, given: Sequence[Genomes]) -> Brood:
@@ -89,32 +94,39 @@ class Breeder:
         """
         sources, keys = places[0].flatten(), birth_keys(self._seeds, ids)
         mates = np.full(parents[0].shape, NO_PARENT)
-        operators = np.full(mates.shape, Operator.MUTATION.value)
+        operators = np.full(mates.shape, self._mutation)
         if self._crossover:
             luck = stream_keys(self._seeds, Purpose.CROSSING, ids)
             crossed = uniforms(luck, 1).reshape(mates.shape) < self._crossover
             crossed[:, :copies] = False
             mates[crossed], operators[crossed] = parents[1][crossed], Operator.CROSSOVER.value
-            mixed = self._encoding.cross(
+            mixed = self._encoding_for(crossed.sum(axis=1)).cross(
                 genomes, places[0][crossed], places[1][crossed], branch(luck[crossed.ravel()], 1)
             )
             genomes = Genomes.join([genomes.take(places[0][~crossed]), mixed])
             sources = crossed.ravel().argsort(kind="stable").argsort()
-        children = self._encoding.mutate(genomes, sources, keys)
-        if copies:
+        children = self._encoding_for(len(ids)).mutate(genomes, sources, keys)
+        if copies or not self._mutate_crossed:
             operators[:, :copies] = Operator.COPY.value
-            order, copied = np.arange(len(keys)), np.flatnonzero(operators == Operator.COPY.value)
+            spared = operators == Operator.COPY.value if self._mutate_crossed else operators != self._mutation
+            order, copied = np.arange(len(keys)), np.flatnonzero(spared)
             order[copied] = len(keys) + np.arange(len(copied))
             children = Genomes.join([children, genomes.take(sources[copied])]).take(order)
         return Brood(children, ids, parents[0], mates, operators, fitness)
 
     def mutants(self, ids: Array, genomes: Genomes, parents: Array, fitness: Array, counts: Array) -> Brood:
         """One child of each run's one genome, with a given number of mutations."""
-        children = self._encoding.mutate(
+        children = self._encoding_for(1).mutate(
             genomes, np.arange(len(counts)), birth_keys(self._seeds, ids), counts
         )
         mates, operators = (np.full(parents.shape, value) for value in (NO_PARENT, Operator.CRAWL.value))
         return Brood(children, ids, parents.copy(), mates, operators, fitness.copy())
+
+    def _encoding_for(self, children: Array | int) -> Encoding:
+        """Given how many each run has."""
+        if isinstance(self._encoding, Informed):
+            return self._encoding.in_runs(self._seeds.repeat(children))
+        return self._encoding
 
 
 def birth_keys(seeds: Array, ids: Array) -> Array:

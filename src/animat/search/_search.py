@@ -161,4 +161,4 @@ class Search(Component):
 
 class MatingSearch(Search):
     crossover: float = Field(0.0, ge=0, le=1)
-    """The chance that a child has a second parent. `brain.genome.crossover` says how the two are mixed."""
+    """The chance that a child has a second parent. The genome's `crossover` says how the two are mixed."""

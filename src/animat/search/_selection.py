@@ -54,12 +54,15 @@ def tournament(log_fitness: Array, keys: Array, size: int) -> Array:
     return parents
 
 
-def rank(log_fitness: Array, keys: Array) -> Array:
-    """Each parent is drawn in proportion to its rank, from 1 for the least fit. Ties share their ranks."""
+def rank(log_fitness: Array, keys: Array, scalar: float | None = None) -> Array:
+    """Each parent is drawn in proportion to its rank, from 1 for the least fit. Ties share their ranks.
+
+    With a scalar, each agent's chance is instead that share of the next fitter one's.
+    """
     ranks = np.empty(log_fitness.shape)
     for run, (own, ordered) in enumerate(zip(log_fitness, np.sort(log_fitness), strict=True)):
         ranks[run] = (ordered.searchsorted(own, "left") + ordered.searchsorted(own, "right") + 1) / 2
-    return roulette(np.log(ranks), keys)
+    return roulette(np.log(ranks) if scalar is None else -math.log(scalar) * ranks, keys)
 
 
 def lexicase(case_scores: Array, keys: Array) -> Array:

@@ -2,8 +2,9 @@
 
 import csv
 import fnmatch
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from animat.errors import InputError, suggest
@@ -12,6 +13,7 @@ _SEPARATORS = ",;\t| "
 _LINES_SEARCHED = 100
 _LONGEST_LINE = 1 << 22
 _NAMES_SHOWN = 12
+_NUMBER = re.compile(r"[+\N{MINUS SIGN}-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,12 @@ class Header:
     separator: str
     line_end: str
     names: tuple[str, ...]
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether most of its names are numbers, as in the first row of a table that has no header."""
+        names = [name for name in self.names if name]
+        return 2 * sum(bool(_NUMBER.fullmatch(name)) for name in names) >= max(len(names), 1)
 
     def positions(self, wanted: str) -> list[int]:
         """The columns that a name or a pattern such as `h*` means. Letter case counts only to break a tie."""
@@ -61,6 +69,39 @@ class Header:
 
 def find_header(path: str | Path, wanted: Sequence[str]) -> Header:
     """The first line that has the most of the wanted columns, and of those the most columns."""
+
+    def fit(header: Header) -> tuple[int, bool, int]:
+        # Spaces also part the words of a title.
+        found = sum(bool(header.positions(one)) for one in wanted)
+        return found, header.separator != " " and len(header.names) > 1, sum(map(bool, header.names))
+
+    return max(_readings(path), key=fit)
+
+
+def number_columns(path: str | Path) -> Header:
+    """For a table without a header: one that names its columns 1, 2, ..., just above its first row."""
+
+    def fit(row: Header) -> tuple[bool, bool, int]:
+        # In a row of numbers that has other separators too, commas are decimal commas.
+        return row.holds_numbers and len(row.names) > 1, row.separator not in ", ", len(row.names)
+
+    best = max(readings := _readings(path), key=fit)
+    # Not just any full row: one above it that lacks a value, or holds names, must be refused and not skipped.
+    rows = [row for row in readings if row.separator == best.separator and any(row.names)]
+    first = next(
+        row for row in [*rows, best] if row.holds_numbers or sum(map(bool, row.names)) > 1 or row is best
+    )
+    filled = [
+        position for row in rows if row.line >= first.line for position, name in enumerate(row.names) if name
+    ]
+    start, stop = min(filled, default=0), max(filled, default=0) + 1
+    return replace(
+        first, line=first.line - 1, names=("",) * start + tuple(map(str, range(1, stop - start + 1)))
+    )
+
+
+def _readings(path: str | Path) -> list[Header]:
+    """Each of the first lines, split by each separator."""
     path = Path(path).expanduser()
     try:
         with path.open(encoding="utf-8-sig") as file:
@@ -82,10 +123,4 @@ def find_header(path: str | Path, wanted: Sequence[str]) -> Header:
         raise InputError(f"{path}: this is not a table ({error}). Give a CSV file.") from None
     if not headers:
         raise InputError(f"{path}: it is empty. Give a table with a header and a row for each sample.")
-
-    def fit(header: Header) -> tuple[int, bool, int]:
-        # Spaces also part the words of a title.
-        found = sum(bool(header.positions(one)) for one in wanted)
-        return found, header.separator != " " and len(header.names) > 1, sum(map(bool, header.names))
-
-    return max(headers, key=fit)
+    return headers

@@ -2,6 +2,7 @@
 
 from animat.settings import Family
 from animat.tasks._block_catching import BlockCatching
+from animat.tasks._classification import Classification
 from animat.tasks._double_pole import DoublePole, PoleEpisode
 from animat.tasks._gymnasium import Gymnasium
 from animat.tasks._hexapod import Hexapod
@@ -25,6 +26,7 @@ KINDS: dict[str, type[Task]] = {
     "hexapod": Hexapod,
     "visual-categorization": VisualCategorization,
     "double-pole": DoublePole,
+    "classification": Classification,
     "gymnasium": Gymnasium,
 }
 """Every task by its kind; the first is the default."""
@@ -35,6 +37,7 @@ __all__ = [
     "FAMILY",
     "KINDS",
     "BlockCatching",
+    "Classification",
     "DoublePole",
     "Episodes",
     "Gymnasium",

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
@@ -140,6 +141,21 @@ class Task(Component):
     @property
     def proofs(self) -> Sequence["Task"]:
         """An agent whose score is `solved` counts as solving only if it solves these too; cheapest first."""
+        return ()
+
+    @property
+    def loss(self) -> str | None:
+        """One of the `reports`, from 0 to 1. If there is one, 1 less it stands for the score in fitness."""
+        return None
+
+    @property
+    def examples(self) -> Array | None:
+        """If each case has one right answer: its sensors, then its actions as targets from 0 to 1."""
+        return None
+
+    @property
+    def files(self) -> Sequence[Path]:
+        """The data that a built-in task reads, so that a folder notices when it changes."""
         return ()
 
     def merit(self, scores: Array, cases: int) -> Array:

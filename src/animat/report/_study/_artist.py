@@ -36,6 +36,7 @@ class Along(NamedTuple):
     label: str
     is_time: bool = False
     marks: Sequence[float] = ()
+    is_logarithmic: bool = False
 
 
 class Artist:
@@ -57,13 +58,24 @@ class Artist:
         self._dashes = dict(zip(names, itertools.cycle(_DASHES), strict=False))
 
     def curves(
-        self, table: pl.DataFrame, column: str, label: str, along: Along, floor: str = ""
+        self,
+        table: pl.DataFrame,
+        column: str,
+        label: str,
+        along: Along,
+        floor: str = "",
+        floor_name: str = "chance floor",
+        level: float | None = None,
     ) -> Iterator[Drawing]:
-        """Means along another column, with one standard error to each side, and the `floor` column dotted."""
+        """Means along another column, with one standard error to each side, and the `floor` column dotted.
+
+        A thin line marks the `level`.
+        """
         table = table.drop_nulls(column)
         numeric = table[along.column].dtype.is_numeric()
         if numeric:
             table = table.drop_nulls(along.column).sort(along.column)
+            table = table.filter(pl.col(along.column) > 0) if along.is_logarithmic else table
         else:
             table = table.with_columns(pl.col(along.column).cast(pl.String).fill_null("none"))
         values = table[along.column].unique(maintain_order=True).to_list()
@@ -83,6 +95,11 @@ class Artist:
             )
             if floor:
                 panel.plot(places, rows[floor], color=colour, linestyle=":", linewidth=0.9)
+            if level is not None:
+                panel.axhline(level, color="0.75", linewidth=0.6, zorder=0)
+            if along.is_logarithmic:
+                _scale_logarithmically(panel, values[0], values[-1])
+                return
             whole = rows[along.column].dtype.is_integer()
             panel.xaxis.set_major_locator(MaxNLocator(4, integer=whole, steps=[1, 2, 5, 10]))
             if along.is_time:
@@ -93,7 +110,7 @@ class Artist:
 
         keys = self._keys()
         if floor:
-            keys["chance floor"] = Line2D([], [], color="0.3", linestyle=":", linewidth=0.9)
+            keys[floor_name] = Line2D([], [], color="0.3", linestyle=":", linewidth=0.9)
         return self._panels(
             table, draw, along.label, label, keys, 0 if numeric else _room_to_slant(values), marks=along.marks
         )
@@ -117,27 +134,24 @@ class Artist:
 
         return self._panels(table, draw, label, "", self._keys(), below=0.17 * len(order) - 1.4)
 
-    def solving(self, curves: pl.DataFrame) -> Iterator[Drawing]:
-        """Steps, with their interval. A curve ends where its last run does."""
-        first, last = curves.select(first=pl.min("evaluations") / 2, last=pl.max("evaluations")).row(0)
-        subs = (1, 2, 5) if last < 100 * first else (1,)
+    def shares(
+        self, curves: pl.DataFrame, column: str, label: str, along: Along, start: int = 0
+    ) -> Iterator[Drawing]:
+        """Steps from the `start`, with their interval. A curve ends where its last run does."""
+        first, last = curves.select(first=pl.min(along.column) / 2, last=pl.max(along.column)).row(0)
 
         def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
-            places, colour = [first, *rows["evaluations"]], self._colours[name]
-            solved, low, high = (
-                [0, *rows[bound].fill_null(rows["solved"])] for bound in ("solved", "low", "high")
+            places, colour = [first, *rows[along.column]], self._colours[name]
+            share, low, high = (
+                [start, *rows[bound].fill_null(rows[column])] for bound in (column, "low", "high")
             )
             panel.fill_between(places, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
-            panel.step(places, solved, where="post", color=colour, linestyle=self._dashes[name])
-            panel.set(xscale="log", ylim=(-0.02, 1.02))
-            panel.xaxis.set(
-                major_locator=LogLocator(subs=subs),
-                major_formatter=EngFormatter(sep=""),
-                minor_formatter=NullFormatter(),
-            )
+            panel.step(places, share, where="post", color=colour, linestyle=self._dashes[name])
+            _scale_logarithmically(panel, first, last)
+            panel.set_ylim(-0.02, 1.02)
             panel.yaxis.set_major_formatter(PercentFormatter(1))
 
-        return self._panels(curves, draw, "Evaluations", "Runs solved", self._keys())
+        return self._panels(curves, draw, along.label, label, self._keys())
 
     def roses(self, table: pl.DataFrame, column: str, label: str) -> Iterator[Drawing]:
         """A closed line round the compass of (change in score, change in R).
@@ -282,6 +296,15 @@ class Artist:
                     keys.values(), keys, loc="outside upper center", ncols=keys_across, columnspacing=1.2
                 )
             yield render(figure)
+
+
+def _scale_logarithmically(panel: Axes, first: float, last: float) -> None:
+    panel.set_xscale("log")
+    panel.xaxis.set(
+        major_locator=LogLocator(subs=(1, 2, 5) if last < 100 * first else (1,)),
+        major_formatter=EngFormatter(sep=""),
+        minor_formatter=NullFormatter(),
+    )
 
 
 def _room_to_slant(names: Sequence[str]) -> float:

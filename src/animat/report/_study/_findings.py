@@ -27,6 +27,39 @@ def findings(comparisons: pl.DataFrame, measure: str, baseline: str, axes: Seque
     return [sentence]
 
 
+def survival(times: pl.DataFrame, pairs: pl.DataFrame, axes: Sequence[str]) -> list[str]:
+    """Who outlasts whom. Over a sweep, only how often the tests can tell."""
+    found = pairs.filter(pl.col("verdict") != "unresolved")
+    if axes:
+        return [f"Of {len(pairs)} pairs of conditions, {len(found)} differ in how long they last."] * bool(
+            len(pairs)
+        )
+    wins = [
+        (own, other) if verdict == "longer" else (other, own)
+        for own, other, verdict in found["condition", "other", "verdict"].iter_rows()
+    ]
+    beaten = {name: [f"“{loser}”" for winner, loser in wins if winner == name] for name in times["condition"]}
+    return [
+        f"“{row['condition']}” reached the limit in {row['runs'] - row['extinct']:,} of {row['runs']:,} runs"
+        + ("." if row["median"] is None else f", and half had died out by step {row['median']:,}.")
+        + (f" It outlasts {', '.join(losers)}." if (losers := beaten[row["condition"]]) else "")
+        for row in sorted(times.to_dicts(), key=lambda row: -len(beaten[row["condition"]]))
+    ]
+
+
+def architectures(compared: pl.DataFrame) -> list[str]:
+    sentences = []
+    for name in ("layered", "complete") if len(compared) else ():
+        own = compared.filter(architecture=name)
+        found = own.filter(pl.col("p_holm") < 0.05)["difference"]
+        sentences.append(
+            f"On new seeds, the evolved architectures score higher than the {name} one in "
+            f"{(found > 0).sum()} "
+            f"of {len(own)} comparisons, and lower in {(found < 0).sum()}."
+        )
+    return sentences
+
+
 def verdict_text(row: dict[str, Any]) -> str:
     return str(row["verdict"]) if row["verdict"] in ("higher", "lower") else "too few replicates to tell"
 
@@ -39,7 +72,7 @@ def signed(value: float) -> str:
     return f"{value:+.3f}".replace("-", "\N{MINUS SIGN}")
 
 
-def evaluations_text(count: int | None) -> str:
+def reached_text(count: int | None) -> str:
     return "not reached" if count is None else f"{count:,}"
 
 

@@ -12,7 +12,9 @@ from animat.errors import FolderError
 from animat.experiments import Results, explaining_errors, load
 from animat.report._figures import paper_style
 from animat.report._study import _findings
-from animat.report._study._sections import Plate, Sections
+from animat.report._study._ecology import EcologySections
+from animat.report._study._parts import Plate
+from animat.report._study._sections import Sections
 from animat.report._templates import template
 from animat.settings import as_text, as_toml
 
@@ -24,7 +26,7 @@ _FILTERS: dict[str, Any] = {
     "signed": _findings.signed,
     "interval": _findings.interval_text,
     "p": _findings.p_text,
-    "evaluations": _findings.evaluations_text,
+    "reached": _findings.reached_text,
     "verdict": _findings.verdict_text,
 }
 
@@ -39,8 +41,7 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     plan, baseline = results.plan, analysis.choose_baseline(results, baseline)
     if results.runs.is_empty():
         raise FolderError(f"{results.path}: no run is finished yet. Run the experiment again to resume it.")
-    sections = Sections(results, baseline)
-    expected = sum(len(cell.tests) * cell.replicates for cell in plan.cells)
+    sections = (EcologySections if plan.subject == "ecology" else Sections)(results, baseline)
     shared, varying = plan.split_settings()
     with explaining_errors(results.path), paper_style():
         (results.path / "figures").mkdir(exist_ok=True)
@@ -48,15 +49,8 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
             plan=plan,
             results=results,
             baseline=baseline,
-            findings=[
-                sentence
-                for compared in (*sections.comparisons, *sections.tested)
-                for sentence in _findings.findings(compared.table, compared.measure, baseline, compared.axes)
-            ],
+            findings=sections.findings(),
             sections=sections,
-            summary=analysis.summarise(results).to_dicts(),
-            test_summary=analysis.summarise_tests(results).to_dicts() if sections.tested else [],
-            tests_missing=expected > len(results.tests) - len(results.runs),
             figures=_saved(results, sections.draw()),
             shared=shared,
             varying=varying,

@@ -1,16 +1,23 @@
 """What each part of the report holds."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import polars as pl
 
 from animat import analysis
 from animat.experiments import Results
-from animat.report._figures import Drawing, label_of, wrapped
-from animat.report._study._artist import Along, Artist
+from animat.measures import MEASURES
+from animat.problems import Architecture
+from animat.report._figures import label_of, wrapped
+from animat.report._study import _findings
+from animat.report._study._artist import Along
 from animat.report._study._heat_map import heat_map
+from animat.report._study._network_sheet import network_sheet
+from animat.report._study._parts import Parts, Plate
+
+_MAX_SHEETS = 24
 
 _CAPTIONS = {
     "score": "Score along the line of descent.",
@@ -25,35 +32,66 @@ _CAPTIONS = {
 }
 
 
-class Plate(NamedTuple):
-    """A figure, in one or more pages. Its name begins with the word for its place on the page."""
-
-    name: str
-    caption: str
-    drawings: Iterable[Drawing]
-
-
 class Comparison(NamedTuple):
     measure: str
     axes: list[str]
     table: pl.DataFrame
 
 
-class Sections:
+class Sections(Parts):
+    template = "searches.html"
+
     def __init__(self, results: Results, baseline: str) -> None:
-        self._results, self._plan, self._baseline = results, results.plan, baseline
-        self._wanted = self._plan.report.sections
-        self._conditions = [baseline, *(name for name in self._plan.conditions if name != baseline)]
-        self._artist = self._artist_for(results.runs, self._plan.axes)
+        super().__init__(results, baseline)
         self._final = self._with_values(self._plan.report.final)
         self.comparisons = [self._compare(column) for column in self._final if "final" in self._wanted]
         self.tested = [
             self._compare("score", test) for test in list(self._plan.tests)[1:] if "tests" in self._wanted
         ]
 
-    def draw(self) -> Iterator[Plate]:
-        for section in dict.fromkeys(self._wanted):
-            yield from getattr(self, f"_draw_{section}")()
+    def findings(self) -> list[str]:
+        return [
+            *_findings.architectures(self.architectures),
+            *(
+                sentence
+                for compared in (*self.comparisons, *self.tested)
+                for sentence in _findings.findings(
+                    compared.table, compared.measure, self._baseline, compared.axes
+                )
+            ),
+        ]
+
+    @functools.cached_property
+    def summarised(self) -> dict[str, str]:
+        """The columns of the final agents' table, with their headings."""
+        columns = self._with_values(["score", *MEASURES, *self._results.recorded])
+        return {name: "Score" if name == "score" else name.replace("_", " ") for name in columns}
+
+    @property
+    def summary(self) -> pl.DataFrame:
+        return analysis.summarise(self._results, list(self.summarised))
+
+    @property
+    def test_summary(self) -> pl.DataFrame:
+        return analysis.summarise_tests(self._results)
+
+    @property
+    def lacks_tests(self) -> bool:
+        expected = sum(len(cell.tests) * cell.replicates for cell in self._plan.cells)
+        return expected > len(self._results.tests) - len(self._results.runs)
+
+    @functools.cached_property
+    def architectures(self) -> pl.DataFrame:
+        return (
+            analysis.compare_architectures(self._results, self._retrained)
+            if len(self._retrained)
+            else pl.DataFrame()
+        )
+
+    @functools.cached_property
+    def _retrained(self) -> pl.DataFrame:
+        is_wanted = "architectures" in self._wanted and self._plan.subject == "problem"
+        return analysis.retrain(self._results) if is_wanted else pl.DataFrame()
 
     @functools.cached_property
     def solving_times(self) -> pl.DataFrame:
@@ -65,7 +103,7 @@ class Sections:
 
     @property
     def time_note(self) -> str:
-        stops = any(cell.settings["search"]["stop_when_solved"] for cell in self._plan.cells)
+        stops = any(cell.stops_when_solved for cell in self._plan.cells)
         stopped = " A run that stopped when solved counts on with its last values." * stops
         return stopped + " A thin upright line marks the start of a stage." * bool(self._time.marks)
 
@@ -76,7 +114,7 @@ class Sections:
         unequal = len({(str(cell.point), cell.shape.brood) for cell in cells}) > len(
             {str(c.point) for c in cells}
         )
-        starts = {(cell, stage["generation"]) for cell in cells for stage in cell.settings["stages"]}
+        starts = {(cell, stage["generation"]) for cell in cells for stage in cell.stages}
         marks = sorted({cell.evaluations(start) if unequal else start for cell, start in starts})
         return Along(
             *(("evaluations", "Evaluations") if unequal else ("generation", "Generation")), True, marks
@@ -144,7 +182,8 @@ class Sections:
 
     def _draw_solving(self) -> Iterator[Plate]:
         if self._results.runs["solved_at"].count():
-            drawings = self._artist.solving(analysis.solving_curves(self._results))
+            curves, along = analysis.solving_curves(self._results), Along("evaluations", "Evaluations")
+            drawings = self._artist.shares(curves, "solved", "Runs solved", along)
             yield Plate("solving", "The share of runs in which some agent has solved the task.", drawings)
 
     def _draw_archive(self) -> Iterator[Plate]:
@@ -176,9 +215,7 @@ class Sections:
             kinds = analysis.gate_kinds(self._results)
             axes = ["condition", *self._plan.axes]
             if len(mixed := kinds.filter(pl.col("kind").n_unique().over(axes) > 1)):
-                artist = Artist(
-                    mixed["kind"].unique().sort().to_list(), axes, _points(mixed, axes), series="kind"
-                )
+                artist = self._artist_by_cell(mixed, "kind", mixed["kind"].unique().sort().to_list())
                 drawings = artist.curves(mixed, "share", "Share of the gates", self._time)
                 yield Plate("structure-kinds", "Each kind's share of the gates.", drawings)
         cycles = analysis.cycles(self._results)
@@ -217,8 +254,34 @@ class Sections:
                     artist.roses(roses, column, label),
                 )
 
-    def _artist_for(self, table: pl.DataFrame, axes: Sequence[str]) -> Artist:
-        return Artist(self._conditions, axes, _points(table, axes))
+    def _draw_schemas(self) -> Iterator[Plate]:
+        for (schema,), own in (
+            analysis.schema_counts(self._results).partition_by("schema", as_dict=True).items()
+        ):
+            along, floor = (
+                Along("generation", "Generation", is_time=True),
+                "bound" * bool(own["bound"].count()),
+            )
+            drawings = self._artist.curves(own, "count", "Instances", along, floor, "the theorem's bound")
+            yield Plate("schemas", f"Instances of {schema}.", drawings)
+
+    def _draw_architectures(self) -> Iterator[Plate]:
+        if self._retrained.is_empty():
+            return
+        for cell in self._plan.cells[:_MAX_SHEETS]:
+            own = self._retrained.filter(pl.col("seed").is_in(cell.seeds))
+            problem = self._results.problem(cell.condition, where=cell.point)
+            if own.is_empty() or not isinstance(problem, Architecture):
+                continue
+            ranked = own.filter(architecture="evolved").sort("score", descending=True, maintain_order=True)
+            matrices = [problem.standard("layered")]
+            titles = [f"layered: {own.filter(architecture='layered')['score'].to_numpy().mean():.3f}"]
+            for place, word in {len(ranked) - 1: "worst", len(ranked) // 2: "median", 0: "best"}.items():
+                run = ranked.row(place, named=True)
+                matrices.insert(1, self._results.solution(cell.condition, run["replicate"], where=cell.point))
+                titles.insert(1, f"{word}, replicate {run['replicate']}: {run['score']:.3f}")
+            sheet = network_sheet(problem.wiring, matrices, titles, cell.label)
+            yield Plate(f"architectures-{cell.label}", "With their scores on new seeds.", [sheet])
 
     def _with_values(self, columns: Iterable[str]) -> list[str]:
         """A task without concepts has no R to draw."""
@@ -229,7 +292,3 @@ class Sections:
         axes = [*self._plan.axes, *self._plan.tests.get(test or "", ())]
         measure = f"{column} in the test “{test}”" if test else column
         return Comparison(measure, axes, analysis.compare(self._results, column, self._baseline, test=test))
-
-
-def _points(table: pl.DataFrame, axes: Sequence[str]) -> list[tuple[object, ...]]:
-    return table[list(axes)].unique(maintain_order=True).rows() if axes else [()]
