@@ -119,7 +119,11 @@ def test_the_hexapod_controller_has_fifty_parameters_in_the_notes_pattern():
 
 
 @pytest.mark.parametrize(
-    "brain", [CTRNN(wiring="layered", mirrored=True, hidden=5, max_weight=5, max_bias=2), CiTRuS(mirrored=True, hidden=3, max_weight=2)]
+    "brain",
+    [
+        CTRNN(wiring="layered", mirrored=True, hidden=5, max_weight=5, max_bias=2),
+        CiTRuS(mirrored=True, hidden=3, max_weight=2),
+    ],
 )
 def test_a_mirrored_network_answers_the_mirrored_world_in_mirror_image(brain):
     genomes, inputs = founders(brain, 7, 2, 5), signal(15, 7, 5, 3)

@@ -154,7 +154,9 @@ def _change(operator: int, draft: Array, limits: Limits, size: float, key: Key) 
         draft[row, VALUE] = math.copysign(left, value)
     elif kind != TIME_CONSTANT:
         scale = limits.bias if kind == BIAS else limits.weight
-        draft[row, VALUE] = scale * (reflected(value / scale + step) if operator == CREEP else fresh)
+        draft[row, VALUE] = scale and scale * (
+            reflected(value / scale + step) if operator == CREEP else fresh
+        )
     elif limits.slowest > limits.fastest:
         place = 2 * math.log(value / limits.fastest) / math.log(limits.slowest / limits.fastest) - 1
         draft[row, VALUE] = _time_constant(limits, reflected(place + step) if operator == CREEP else fresh)

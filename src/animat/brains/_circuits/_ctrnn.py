@@ -78,8 +78,8 @@ class CTRNN(Brain):
     """The least and the greatest. None may be below `dt`, so that every network is stable."""
     max_weight: float = Field(16.0, gt=0, le=1e6)
     """Weights run from minus this to this."""
-    max_bias: float = Field(16.0, gt=0, le=1e6)
-    """And biases likewise."""
+    max_bias: float = Field(16.0, ge=0, le=1e6)
+    """And biases likewise. With 0, a centred CTRNN answers opposite sensors with opposite actions."""
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
