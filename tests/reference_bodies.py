@@ -1,9 +1,14 @@
-"""The bodies one episode at a time, in doubles and in the world's own coordinates."""
+"""The bodies one episode at a time, in doubles and in the world's own coordinates; and a scripted gait."""
 
+import functools
 from math import atan2, cos, pi, sin
 
 import numpy as np
 from matplotlib.path import Path
+from scipy.linalg import solve_discrete_are
+
+from animat import Agent
+from animat.brains import NumpyBrain
 
 LIMIT = pi / 6
 
@@ -61,6 +66,24 @@ def hexapod(actions, dt, angles):
         yield x, *(leg.angle for leg in legs)
 
 
+class Marching(NumpyBrain):
+    """Its one node counts steps. Each foot is down for 12 of every 20, from its own phase on."""
+
+    phases: tuple[float, ...]
+
+    def shapes(self, sensors, actions):
+        return {"unused": 1}
+
+    def step(self, weights, sensors, memory):
+        down = (memory - np.rint(20 * np.array(self.phases))[:, None]) % 20 < 12
+        actions = np.where(down, 1, -1)[:, :, None] * np.array([[1], [1], [-1]])
+        return actions.reshape(len(memory), -1, memory.shape[2]), memory + 1
+
+
+def marcher(task, phases):
+    return Agent(Marching(hidden=1, phases=phases), np.zeros(1, np.uint8), task)
+
+
 def rays(corners):
     """The seven sensors of an agent at the origin, for a closed outline: the nearest crossing of an edge."""
     sensors, edges = [], np.roll(corners, -1, axis=0) - corners
@@ -97,10 +120,9 @@ def cart(state, action, least_force, cart_friction):
     return state
 
 
+@functools.cache
 def pole_gains():
     """Gains on the unscaled state that balance the poles: the linear-quadratic regulator of `cart`."""
-    from scipy.linalg import solve_discrete_are
-
     moves = np.array([cart(1e-6 * unit, 0, 0, 0) for unit in np.eye(6)]).T / 1e-6
     pushes = cart(np.zeros(6), 1e-6, 0, 0)[:, None] / 1e-6
     cost = solve_discrete_are(moves, pushes, np.diag([1, 1, 1, 1, 1, 0.01]), 100)

@@ -9,6 +9,7 @@ import own
 import pytest
 from built import agent_of, delay_line, logic_gene, mabe_agent
 from families import founders
+from reference_bodies import marcher, pole_gains
 
 import animat
 from animat import brains, tasks
@@ -76,6 +77,57 @@ def test_the_scene_of_block_catching_is_what_mabe_saw(golden):
             assert [paddle[part].colour == "#1c1c1c" for part in (0, 1, 4, 5)] == list(sensors[case, step])
         block, paddle = ({shape.corners[0] for shape in shapes} for shapes in frames[-1])
         assert bool(block & paddle) == (line["hits"][case] == "1")
+
+
+def test_a_hexapod_is_shown_with_its_gait_and_the_legs_that_it_had():
+    task = tasks.Hexapod(time=200, dt=0.5, generator="mixed")
+    portrait = show(marcher(task, (0, 0.5, 0, 0.5, 0, 0.5)), seed=3)
+    assert "tripod in 2 of 2 cases" in repr(portrait)
+    panels = portrait.gait.figure.axes
+    assert "without sensors; a tripod, in cycles of 10.0" in panels[1].get_title("left")
+    assert [len(bars.get_paths()) for bars in panels[0].collections] == [20, 21] * 3
+    episode = portrait.animation.episodes[0]
+    assert episode["shown"] == list(range(0, 401, 2))
+    sensed = portrait.outcome.trace.sensors[0, ::2]
+    for frame, angles in zip(episode["scene"]["frames"], sensed, strict=False):
+        legs = np.array([shape.corners for shape in frame if shape.width == 0.9])
+        ahead, aside = (legs[:, 2:] - legs[:, :2]).T
+        np.testing.assert_allclose(np.arctan2(ahead, aside * np.repeat([-1, 1], 3)), angles, atol=2e-3)
+
+
+def test_the_last_frame_of_a_fall_shows_its_score():
+    portrait = show(founder(brains.RNN(hidden=1), tasks.VisualCategorization(offsets=9, speed=7)))
+    for episode, miss in zip(
+        portrait.animation.episodes, abs([1, 0] - portrait.outcome.case_scores), strict=True
+    ):
+        agent, falling = (
+            np.reshape(own.corners, (-1, 2)).mean(axis=0) for own in episode["scene"]["frames"][-1][-2:]
+        )
+        assert min(abs(agent[0] - falling[0]), 45) == pytest.approx(45 * miss, abs=0.02)
+        assert agent[1] - falling[1] == pytest.approx(15, abs=0.7)
+
+
+class Balancing(brains.NumpyBrain):
+    """It lets go after 700 steps."""
+
+    def shapes(self, sensors, actions):
+        return {"unused": 1}
+
+    def step(self, weights, sensors, memory):
+        return (pole_gains() * [4.8, 2, 0.52, 2, 0.52, 2] @ sensors)[:, None] * (memory < 700), memory + 1
+
+
+@pytest.mark.parametrize(
+    ("steps", "note", "fallen"), [(650, "first 600 of 650", False), (900, "last 600 of 7", True)]
+)
+def test_long_balancing_is_shown_from_its_start_or_up_to_its_fall(steps, note, fallen):
+    portrait = show(founder(Balancing(hidden=1), tasks.DoublePole(steps=steps)))
+    (episode,) = portrait.animation.episodes
+    assert note in episode["note"]
+    poles = np.array([shape.corners for shape in episode["scene"]["frames"][-1][-2:]])
+    tilts = np.arctan2(poles[:, 2] - poles[:, 0], poles[:, 1] - poles[:, 3])
+    assert (abs(tilts).max() > np.radians(34)) == fallen
+    assert portrait.node_knockouts.table["score"].to_list() == [steps]
 
 
 def test_the_figures_of_a_delay_line_say_what_it_does(tmp_path):

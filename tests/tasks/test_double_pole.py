@@ -65,7 +65,10 @@ def test_damping_is_gruaus_formula():
     assert survived[0] < 100 < 300 < survived[1] < survived[2] == 1000
     wobbles = [abs(states[t - 99 : t + 1, :4, agent]).sum() for agent, t in enumerate(survived) if agent]
     np.testing.assert_allclose(scores, 0.1 * survived / 1000 + 0.9 * 0.75 / np.array([np.inf, *wobbles]))
-    assert task.solved(scores)[[0, 2]].tolist() == [False, True]
+    # The second agent fell, and only the first proof can tell.
+    assert task.solved(scores).tolist() == [False, True, True]
+    proof = task.proofs[0]
+    assert proof.solved(balance(proof, [300, 1000])[0].scores()[:, 0]).tolist() == [False, True]
 
 
 def test_generalization_counts_the_starts_that_last():

@@ -154,9 +154,10 @@ def test_a_tripod_needs_every_leg_to_keep_the_rhythm_to_the_end():
     [
         ({"noise": 0.1}, "noise: would have no effect"),
         ({"time": 0.01}, "time: a time of 0.01 in steps of 0.1 makes 0.1 steps"),
+        ({"starts": 2, "start_angles": "middle"}, "starts: would have no effect"),
         ({"dt": 1e-9}, "dt: .* from 1 to 1,000,000"),
     ],
 )
 def test_bad_settings_are_refused(settings, message):
     with pytest.raises(SettingsError, match=message):
-        Walker(**settings)
+        (Hexapod if "starts" in settings else Walker)(**settings)

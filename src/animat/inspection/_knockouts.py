@@ -52,7 +52,8 @@ def _compared(
 
     def run(network: Networks) -> tuple[float, float]:
         if not task.concept_values:  # There is no R, and recording is most of the cost of a long episode.
-            return float(roll_out(brain, network, brain_keys(trials.keys), task, trials, None).mean()), np.nan
+            episodes = roll_out(brain, network, brain_keys(trials.keys), task, trials, None)
+            return float(episodes.scores().mean()), np.nan
         outcome = outcome_of(brain, network, task, trials)
         return outcome.score, outcome.R
 

@@ -1,10 +1,11 @@
 """Beer's walker with six legs, on Izquierdo's body."""
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from animat.errors import SettingsError
 from animat.kernels import Array, inline, jit
 from animat.kernels.maths import clip, narrowed
 from animat.kernels.streams import uniforms
@@ -48,12 +49,23 @@ class Hexapod(Legged):
     """The pattern generator that is asked for: sensors work, or show 0, or there is a case of each."""
     start_angles: Literal["random", "middle"] = "random"
     """Each leg starts anywhere within its limits, afresh in each generation, or midway between them."""
+    starts: int = Field(1, ge=1, le=10_000)
+    """How many random starts the score is the mean of. A mixed generator has that many of each kind."""
     goal: float = Field(0.8, gt=0, le=1)
     """The score that counts as solving the task."""
 
     legs: ClassVar[tuple[str, ...]] = tuple(
         f"{side} {place}" for side in ("left", "right") for place in ("front", "middle", "rear")
     )
+
+    @model_validator(mode="after")
+    def _check_starts(self) -> Self:
+        if self.starts > 1 and not self.chance:
+            problem = (
+                'would have no effect, as all starts are alike. Leave it out, or set start_angles = "random".'
+            )
+            raise SettingsError(("starts",), problem)
+        return self
 
     @property
     def sensors(self) -> int:
@@ -77,8 +89,8 @@ class Hexapod(Legged):
 
     @property
     def sensing(self) -> tuple[int, ...]:
-        """For each case, 1 if the sensors work."""
-        return _SENSORS_ON[self.generator]
+        """For each case, 1 if the sensors work. Those of a mixed generator alternate."""
+        return _SENSORS_ON[self.generator] * self.starts
 
     @property
     def chance(self) -> bool:

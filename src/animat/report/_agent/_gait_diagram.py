@@ -8,15 +8,15 @@ from animat.report._figures import TWO_COLUMNS
 from animat.tasks import Legged
 
 
-def draw_gait(task: Legged, stances: pl.DataFrame, titles: list[str]) -> Figure:
-    """A panel for each case, with its title."""
+def draw_gait(task: Legged, stances: pl.DataFrame, titles: dict[int, str]) -> Figure:
+    """A panel for each case that has a title."""
     legs = len(task.legs)
     note = "A bar is a foot on the ground." + " In a tripod gait, legs of one colour step together." * (
         legs > 1
     )
-    figure = new_figure(TWO_COLUMNS, 0.35 + task.cases * (0.42 + 0.16 * legs), "Gait", note)
-    panels = figure.subplots(task.cases, sharex=True, squeeze=False)[:, 0]
-    for case, (panel, title) in enumerate(zip(panels, titles, strict=True)):
+    figure = new_figure(TWO_COLUMNS, 0.35 + len(titles) * (0.42 + 0.16 * legs), "Gait", note)
+    panels = figure.subplots(len(titles), sharex=True, squeeze=False)[:, 0]
+    for panel, (case, title) in zip(panels, titles.items(), strict=True):
         for row, leg in enumerate(task.legs):
             bars = stances.filter(case=case, leg=leg).select("start", pl.col("end") - pl.col("start")).rows()
             panel.broken_barh(bars, (row - 0.35, 0.7), color=(STRONG, WARM)[row % 2], linewidth=0)

@@ -45,7 +45,7 @@ def show(
     """See inside an agent, on all the cases of a task: by default, its own.
 
     Args:
-        animate: The numbers of the cases to animate; by default four, evenly spread.
+        animate: The numbers of the cases to animate, and to draw the gait of; by default four, evenly spread.
         normalise: The fragmentation matrix shows bits as a share of the concept's entropy, or of what the
             whole memory knows of it, or with None as they are.
         largest_subset, threshold: As in `inspection.fragmentation` and `inspection.information_flow`, each
@@ -107,12 +107,16 @@ class Portrait:
     @property
     def summary(self) -> list[str]:
         """The main findings, in a few sentences."""
-        outcome, hidden = self.outcome, self._nodes.hidden
-        lines = [f"Score {outcome.score:.3f} on all {self.task.cases:,} cases."]
-        if self.task.cases == 1:
-            lines = [f"Score {outcome.score:,.3f}."]
+        outcome, hidden, cases = self.outcome, self._nodes.hidden, self.task.cases
+        lines = [f"Score {outcome.score:.3f}{f' on all {cases:,} cases' * (cases > 1)}."]
         if isinstance(self.task, Hexapod):
-            lines += [f"{walk}." for walk in self._walks]
+            tripods = self._tripods["tripod"].sum()
+            verdict = (
+                f"a tripod in {tripods} of {cases:,} cases"
+                if cases > 1
+                else f"{'a' if tripods else 'no'} tripod"
+            )
+            lines.append(f"The gait is {verdict}.")
         if not hidden:
             lines.append("The brain has no hidden nodes, so there is no memory to measure.")
         elif not self.task.concept_values:
@@ -138,7 +142,8 @@ class Portrait:
             return None
         table = inspection.gait(self._observed, self.task, seed=self.seed)
         caption = "A foot that is down bears no weight once it trails too far, so a long bar may be a stall."
-        return _picture(caption, table, _gait_diagram.draw_gait, self.task, table, self._walks)
+        titles = {case: self._title_of_walk(case) for case in self._animated}
+        return _picture(caption, table, _gait_diagram.draw_gait, self.task, table, titles)
 
     @functools.cached_property
     def wiring(self) -> Picture | None:
@@ -198,22 +203,18 @@ class Portrait:
         return _picture(caption, table, _state_graph.draw_state_graph, self._nodes.hidden, table)
 
     @functools.cached_property
-    def _walks(self) -> list[str]:
-        """A line on each case of a task with legs."""
-        if not isinstance(self.task, Hexapod):
-            return [f"Score {score:.3f}" for score in self.outcome.case_scores]
-        rhythms = inspection.tripod(self._observed, self.task, seed=self.seed)["tripod", "cycle"].rows()
-        return [
-            f"{'With' if sensing else 'Without'} sensors: score {score:.3f}, "
-            + (
-                f"{'a' if tripod else 'no'} tripod gait, in cycles of {cycle:.1f}"
-                if cycle
-                else "no common rhythm"
+    def _tripods(self) -> pl.DataFrame:
+        return inspection.tripod(self._observed, self.task, seed=self.seed)
+
+    def _title_of_walk(self, case: int) -> str:
+        title = f"Case {case}: score {self.outcome.case_scores[case]:.3f}"
+        if isinstance(self.task, Hexapod):
+            tripod, cycle = self._tripods["tripod", "cycle"].row(case)
+            title += f" with{'' if self.task.sensing[case] else 'out'} sensors; "
+            title += (
+                f"{'a' if tripod else 'no'} tripod, in cycles of {cycle:.1f}" if cycle else "no common rhythm"
             )
-            for sensing, score, (tripod, cycle) in zip(
-                self.task.sensing, self.outcome.case_scores, rhythms, strict=True
-            )
-        ]
+        return title
 
     @functools.cached_property
     def _without_gates(self) -> pl.DataFrame:

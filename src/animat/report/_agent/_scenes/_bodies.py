@@ -13,7 +13,7 @@ _BODY = "#8a8a8a"
 
 
 def legged(task: Legged, episode: Episode) -> Scene:
-    size, paving, centre = 80, 10, 42 + 40j
+    size, paving, centre = 70, 10, 38 + 35j
     joints = [(0j, 1)]
     if isinstance(task, Hexapod):
         spacing, aside = geometry.JOINT_SPACING, geometry.JOINT_ASIDE

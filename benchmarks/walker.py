@@ -1,0 +1,67 @@
+"""Whole runs of the one-legged walker in animat and in Beer's C++ package, side by side.
+
+The peer is a program built on that package, EvolutionaryAgents, and is called as
+`PROGRAM POPULATION GENERATIONS SEED`. On one thread, it must run the package's genetic algorithm on fully
+connected CTRNNs of five neurons, with weights and biases within 16 and time constants from 0.5 to 10, and
+score each by 2,200 steps of 0.1 of `LeggedAgent::Step`. Its last line of output must start with the number of
+walks that it simulated.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from against_mabe import with_error
+from timing import compile_kernels, measure, print_header, print_row, run
+
+STEPS = 2_200
+WALKS_IN_OUR_COMMAND = 400_000
+
+# Every number creeps at every birth, as in the peer, so no offspring is spared its walk as a known network.
+WALKER = """
+task = { kind = "walker" }
+brain = { kind = "ctrnn", hidden = 2, genome = { creep_rate = 1.0 } }
+"""
+
+
+def peer_rate(program: Path, population: int, generations: int, seed: int) -> float:
+    with tempfile.NamedTemporaryFile("r") as output:
+        command = [str(program.resolve()), *map(str, (population, generations, seed))]
+        seconds = measure(["sh", "-c", 'exec "$@" > "$0"', output.name, *command]).cpu_seconds
+        walks = int(output.read().splitlines()[-1].split()[0])
+    return walks * STEPS / seconds
+
+
+def animat_rate(population: int, generations: int, seed: int) -> float:
+    """The time includes starting up, measuring each line of descent and writing the results."""
+    walks = population * (generations + 1)
+    replicates = max(1, round(WALKS_IN_OUR_COMMAND / walks))
+    search = f'search = {{ population = {population}, generations = {generations}, selection = "rank" }}'
+    seconds = run(f"seed = {seed}\nreplicates = {replicates}\n{search}\n{WALKER}").cpu_seconds
+    return replicates * walks * STEPS / seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--peer", type=Path, help="the program built on Beer's package")
+    parser.add_argument("--seeds", type=int, default=5, help="at least 2")
+    parser.add_argument("--generations", type=int, default=200)
+    parser.add_argument("--populations", type=int, nargs="+", default=[100, 500])
+    options = parser.parse_args()
+
+    compile_kernels(WALKER)
+    print(f"Millions of agent steps a CPU second: mean ± standard error over {options.seeds} seeds.")
+    print_header("Population", "Beer's C++", "animat", "Ratio")
+    for population in options.populations:
+        ours, theirs = [], []
+        # In turns, so that a change in the machine's pace falls on both.
+        for seed in range(1, options.seeds + 1):
+            ours.append(animat_rate(population, options.generations, seed) / 1e6)
+            if options.peer:
+                theirs.append(peer_rate(options.peer, population, options.generations, seed) / 1e6)
+        peer, ratio = (with_error(theirs, 1), f"{sum(ours) / sum(theirs):.1f}x") if theirs else ("", "")
+        print_row(population, peer, with_error(ours, 1), ratio)
+
+
+if __name__ == "__main__":
+    main()
