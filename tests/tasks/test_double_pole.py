@@ -60,15 +60,15 @@ def test_the_track_ends_an_episode():
 
 def test_damping_is_gruaus_formula():
     task = DoublePole(scoring="damping")
-    episodes, states, _ = balance(task, [20, 300, 1000])
+    episodes, states, _ = balance(task, [20, 900, 1000])
     scores, survived = episodes.scores()[:, 0], episodes.reported()[0][:, 0].astype(int)
-    assert survived[0] < 100 < 300 < survived[1] < survived[2] == 1000
+    assert survived[0] < 100 < 900 < survived[1] < survived[2] == 1000
     wobbles = [abs(states[t - 99 : t + 1, :4, agent]).sum() for agent, t in enumerate(survived) if agent]
     np.testing.assert_allclose(scores, 0.1 * survived / 1000 + 0.9 * 0.75 / np.array([np.inf, *wobbles]))
     # The second agent fell, and only the first proof can tell.
     assert task.solved(scores).tolist() == [False, True, True]
     proof = task.proofs[0]
-    assert proof.solved(balance(proof, [300, 1000])[0].scores()[:, 0]).tolist() == [False, True]
+    assert proof.solved(balance(proof, [900, 1000])[0].scores()[:, 0]).tolist() == [False, True]
 
 
 def test_generalization_counts_the_starts_that_last():
