@@ -54,6 +54,16 @@ PEER_CHANGES: dict[str, dict[str, Any]] = {
     "early restarts": {"stagnation": 6},
     "with biases": {"bias": 1},
     "CTRNN": {"network": "ctrnn"},
+    "population 8, finer steps": {"population": 8, "power": 0.3},
+    "population 8, middling steps, no growth": {"population": 8, "power": 0.5, "growth": 0},
+    "finer steps, no growth, few parents": {"power": 0.4, "growth": 0, "survival": 0.1},
+    "population 8, one parent, no restarts": {
+        "population": 8,
+        "power": 0.5,
+        "growth": 0,
+        "survival": 0.1,
+        "stagnation": 100,
+    },
     "usual NEAT": {"population": 150, "bias": 1, "growth": 0.1, "weights": 30, "power": 0.5, "survival": 0.2},
 }
 

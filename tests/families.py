@@ -3,7 +3,7 @@
 import numpy as np
 import own
 
-from animat import brains, tasks
+from animat import brains, genomes, tasks
 from animat.kernels import convert, pack
 from animat.kernels.streams import Purpose, stream_keys
 
@@ -16,6 +16,10 @@ BRAINS = {
     "buffet": brains.Markov(gates=GATES[:5]),
     "sparse discrete rnn": brains.RNN(sparse=True, discrete=True, layers=[]),
     "rnn by sign": brains.RNN(binarize="sign", layers=[3, 5]),
+    "ctrnn of bits": brains.CTRNN(
+        genome=genomes.Bits(), wiring="layered", mirrored=True, start="centre-crossing"
+    ),
+    "growing citrus": brains.CiTRuS(genome=genomes.Graph(rates={"abrupt_node": 2, "abrupt_link": 2})),
     "own": own.Leaky(),
 }
 

@@ -1,3 +1,4 @@
+import circuits
 import numpy as np
 import pytest
 from families import founders, keys
@@ -6,11 +7,13 @@ from scipy.special import expit, logit
 import animat
 from animat.brains import CTRNN, Circuit, CiTRuS
 from animat.genomes import Bits, Genomes, Graph
+from animat.tasks import VisualCategorization, Walker
 
 
 def plain(brain, circuit, inputs, actions):
     """The actions and the hidden states, `[step, channel]`, from the equations in double floats."""
     states, seen = np.zeros(len(circuit.biases)), []
+    states[0] = 0.1 * (brain.wiring == "legs")
     rates = np.nan_to_num(brain.dt / circuit.time_constants)
     for sensed in inputs:
         carried = np.concatenate(
@@ -63,6 +66,43 @@ def test_networks_follow_their_equations(brain, cases):
     for agent in range(0, 19, 3):
         expected = plain(brain, brain.circuit(genomes[agent], 6, 6), inputs[..., agent, -1], 6)
         assert done[..., agent, -1] == pytest.approx(expected, abs=2e-5)
+
+
+def published(circuit, task, **settings):
+    """The agent of a circuit, whose sensory neurons come first and whose motor neurons are named."""
+    sensory, neurons = list(range(task.sensors)), len(circuit.taus)
+    order = [*circuit.motors, *(n for n in range(task.sensors, neurons) if n not in circuit.motors), *sensory]
+    brain = CTRNN(hidden=neurons - task.sensors - task.actions, dt=task.dt, **settings)
+    weights = np.vstack([circuit.inputs, circuit.weights[order]])[:, order]
+    ours = Circuit(weights, circuit.biases[order], circuit.taus[order], circuit.gains[order])
+    return animat.Agent(brain, brain.genome_of(ours, task.sensors, task.actions), task)
+
+
+def test_beers_walker_walks_as_far_as_in_his_program():
+    for time, score in circuits.FIVE_NEURON_SCORES.items():
+        agent = published(circuits.FIVE_NEURON_WALKER, Walker(time=time))
+        assert animat.evaluate(agent).score == pytest.approx(score, abs=2e-6)
+
+
+@pytest.mark.parametrize(("velocity", "circuit"), circuits.TWO_NEURON_WALKERS.items())
+def test_two_neurons_walk_as_listed(velocity, circuit):
+    def walk(steps):
+        return animat.evaluate(published(circuit, Walker(drive="one-neuron", dt=0.01, time=steps / 100)))
+
+    down = walk(33_000).trace.actions[0, :, 0] > 0
+    lifts = 22_002 + np.flatnonzero(down[22_000:-1] > down[22_001:])[:2]
+    assert np.diff([walk(step).score * step for step in lifts]) / np.diff(lifts) == pytest.approx(
+        velocity, abs=0.001
+    )
+
+
+def test_beers_visual_agent_ends_where_it_does_in_his_program():
+    task = VisualCategorization(avoid="line", offsets=circuits.VISUAL_OFFSETS)
+    scores = animat.evaluate(
+        published(circuits.VISUAL_AGENT, task, wiring="layered", mirrored=True)
+    ).case_scores
+    gaps = -45 * np.concatenate([1 - scores[:5], scores[5:]])
+    assert gaps == pytest.approx(np.ravel(list(circuits.VISUAL_GAPS.values())), abs=1e-3)
 
 
 def test_citrus_without_gates_and_products_is_the_ctrnn():

@@ -12,8 +12,7 @@ from animat.brains import Activity, Brain, Networks
 from animat.inspection._samples import observe
 from animat.inspection._structure import gates, nodes
 from animat.kernels import Array, Ragged, convert
-from animat.problems import Agent, brain_keys, chosen_trials, outcome_of
-from animat.problems._rollout import roll_out
+from animat.problems import Agent, brain_keys, chosen_trials, outcome_of, roll_out
 from animat.tasks import Task
 
 

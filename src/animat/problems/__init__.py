@@ -7,6 +7,7 @@ from animat.problems._evaluator import Evaluator
 from animat.problems._measuring import check_measures, describe, sizes_of
 from animat.problems._outcome import Outcome, chosen_trials, evaluate, evaluate_all, outcome_of
 from animat.problems._recording import Trace
+from animat.problems._rollout import roll_out
 
 __all__ = [
     "Agent",
@@ -26,5 +27,6 @@ __all__ = [
     "evaluate_all",
     "outcome_of",
     "read_agent",
+    "roll_out",
     "sizes_of",
 ]

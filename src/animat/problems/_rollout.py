@@ -15,10 +15,12 @@ def roll_out(
     episodes, activity = task.start(trials), networks.start(trials.cases.shape[1], keys)
     noise = SensorNoise(task, trials) if task.noise else None
     sensors, actions, real, real_actions = task.sensors, task.actions, brain.real, task.real_actions
-    running = np.arange(len(keys))
+    running, alive = np.arange(len(keys)), None
     for step in range(task.duration):
-        if (alive := episodes.alive) is not None and not len(running := np.flatnonzero(alive.any(axis=1))):
-            break
+        if episodes.alive is not alive:
+            alive = episodes.alive
+            if alive is not None and not len(running := np.flatnonzero(alive.any(axis=1))):
+                break
         sensed = episodes.sensors if noise is None else noise(episodes.sensors, step)
         given = convert(sensed, sensors, real)
         acted = activity.step(given, running)

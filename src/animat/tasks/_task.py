@@ -28,7 +28,7 @@ class Episodes(Protocol):
 
     @property
     def alive(self) -> Array | None:
-        """Which episodes go on, `[agent, case]`; None while they all do."""
+        """Which episodes go on, `[agent, case]`; None while they all do. A change makes a new array."""
         ...
 
     def step(self, actions: Array) -> None:

@@ -33,6 +33,9 @@ _AnyCoding = Annotated[SerializeAsAny[Coding], BeforeValidator(codings.FAMILY.bu
 
 _SENSORY_GAINS = 1.0, 5.0
 
+# Legs that all start alike, and sense nothing, would never fall out of step.
+_NUDGE = 0.1
+
 # A rate this near 1 is 1 in single floats.
 _FASTEST_LOGIT = 20.0
 
@@ -117,11 +120,11 @@ class CTRNN(Brain):
             with np.errstate(divide="ignore"):
                 rates = np.minimum(np.log(rates) - np.log1p(-rates), _FASTEST_LOGIT)
         values[timed] = rates
-        kept = values != 0
+        kept, nudge = values != 0, _NUDGE * (self.wiring == "legs")
         words = (codes_of(rows) << 32 | values.view(np.uint32))[kept].view(np.uint64)
         signatures = Ragged(words, owners[kept].searchsorted(np.arange(len(genomes) + 1)))
         return Circuits(
-            signatures, actions, self.hidden, layout.neurons, sensors, self.gated, self.is_centred
+            signatures, actions, self.hidden, layout.neurons, sensors, self.gated, self.is_centred, nudge
         )
 
     def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:

@@ -32,6 +32,7 @@ class Circuits:
         neurons: Those of the actions, the hidden ones, and any others.
         gated: Whether rates are logits, to which gates add.
         centred: Whether links carry outputs less one half.
+        nudge: The state that the first neuron starts in. All others start at 0.
     """
 
     signatures: Ragged
@@ -41,6 +42,7 @@ class Circuits:
     sensors: int
     gated: bool
     centred: bool
+    nudge: float
     chance = None
 
     def take(self, indices: Array) -> Self:
@@ -69,6 +71,7 @@ class _Running:
             self._channels[2 * actions :][: circuits.hidden],
         )
         self._idle = np.zeros((sensors, agents, cases), np.float32), np.arange(agents)
+        self._channels[actions] = circuits.nudge
         self.set_memory(self.memory)
 
     def set_memory(self, memory: Array) -> None:
