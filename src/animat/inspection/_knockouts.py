@@ -12,8 +12,7 @@ from animat.brains import Activity, Brain, Networks
 from animat.inspection._samples import observe
 from animat.inspection._structure import gates, nodes
 from animat.kernels import Array, Ragged, convert
-from animat.problems import Agent, brain_keys, chosen_trials, outcome_of
-from animat.problems._rollout import roll_out
+from animat.problems import Agent, brain_keys, chosen_trials, outcome_of, roll_out
 from animat.tasks import Task
 
 
@@ -52,7 +51,8 @@ def _compared(
 
     def run(network: Networks) -> tuple[float, float]:
         if not task.concept_values:  # There is no R, and recording is most of the cost of a long episode.
-            return float(roll_out(brain, network, brain_keys(trials.keys), task, trials, None).mean()), np.nan
+            episodes = roll_out(brain, network, brain_keys(trials.keys), task, trials, None)
+            return float(episodes.scores().mean()), np.nan
         outcome = outcome_of(brain, network, task, trials)
         return outcome.score, outcome.R
 

@@ -22,6 +22,7 @@ KINDS: dict[str, type[Problem]] = {
 """Every problem that needs no brain, by its kind; the first is the default."""
 
 FAMILY = Family(Problem, KINDS, "animat.problems.Problem")  # type: ignore[type-abstract]
+from animat.problems._rollout import roll_out
 
 __all__ = [
     "CONNECTIONS",
@@ -52,5 +53,6 @@ __all__ = [
     "evaluate_all",
     "outcome_of",
     "read_agent",
+    "roll_out",
     "sizes_of",
 ]
