@@ -1,6 +1,6 @@
 """Double pole balancing without velocities, in animat and in neat-python, on one simulator.
 
-docs/gismo.md has the method. `--tune` tries each of the peer's configurations on other seeds.
+docs/gismo.md has the method. `--tune` tries the peer's configurations on other seeds.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from animat.tasks import DoublePole, PoleEpisode
 
 TASK = DoublePole(velocities=False)
 TUNING_SEEDS = 1_000
-OURS, BEST_PEER = "one-neuron", "small, no biases"
+OURS, BEST_PEER = "one-neuron", "finer steps, no growth, few parents"
 
 PEER: dict[str, Any] = {
     "network": "recurrent",

@@ -14,6 +14,8 @@ from pathlib import Path
 from against_mabe import with_error
 from timing import compile_kernels, measure, print_header, print_row, run
 
+import animat.studies
+
 STEPS = 2_200
 WALKS_IN_OUR_COMMAND = 400_000
 
@@ -41,6 +43,28 @@ def animat_rate(population: int, generations: int, seed: int) -> float:
     return replicates * walks * STEPS / seconds
 
 
+def netcrawler() -> None:
+    """Whole commands of 100,000 walks or so, which hide the start-up."""
+    print_header("Search", "Replicates", "CPU microseconds a walk")
+    for name, replicates, walks, search in (
+        ("GA of 100", 1, 100_000, "generations = 999"),
+        ("GA of 100", 5, 50_000, "generations = 499"),
+        ("Netcrawler", 16, 5_000, 'kind = "netcrawler", generations = 4_999'),
+    ):
+        seconds = run(f"replicates = {replicates}\nsearch = {{ {search} }}\n{WALKER}").cpu_seconds
+        print_row(name, replicates, f"{1e6 * seconds / replicates / walks:.0f}")
+
+
+def hexapod() -> None:
+    study = (
+        animat.studies.text("hexapod")
+        .partition("[conditions")[0]
+        .replace("replicates = 10", "replicates = 1")
+    )
+    run(study.replace("generations = 100", "generations = 1"))
+    print(f"\nOne replicate of the reflexive hexapod study: {run(study).seconds:.1f} s.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peer", type=Path, help="the program built on Beer's package")
@@ -61,6 +85,8 @@ def main() -> None:
                 theirs.append(peer_rate(options.peer, population, options.generations, seed) / 1e6)
         peer, ratio = (with_error(theirs, 1), f"{sum(ours) / sum(theirs):.1f}x") if theirs else ("", "")
         print_row(population, peer, with_error(ours, 1), ratio)
+    netcrawler()
+    hexapod()
 
 
 if __name__ == "__main__":

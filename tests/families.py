@@ -19,7 +19,9 @@ BRAINS = {
     "ctrnn of bits": brains.CTRNN(
         genome=genomes.Bits(), wiring="layered", mirrored=True, start="centre-crossing"
     ),
-    "growing citrus": brains.CiTRuS(genome=genomes.Graph(rates={"abrupt_node": 2, "abrupt_link": 2})),
+    "growing citrus": brains.CiTRuS(
+        genome=genomes.Graph(rates={"abrupt_node": 1, "abrupt_link": 0.5, "creep": 0.5})
+    ),
     "own": own.Leaky(),
 }
 

@@ -111,6 +111,8 @@ def test_a_node_sways_only_those_that_it_is_linked_to(brain, genomes):
     flipped = state ^ np.eye(nodes, dtype=int)[:, :, None, None]
     swayed = np.array([(update(bits) != update(state)).any(axis=2) for bits in flipped]).transpose(2, 0, 1)
     links = brain.links(genomes, SENSORS, ACTIONS)
+    if isinstance(brain, brains.CTRNN):  # A neuron's state lingers without a link.
+        links |= np.diag(np.arange(nodes) >= SENSORS + ACTIONS)
     assert swayed.any()
     assert not (swayed & ~links[:, :, SENSORS:]).any()
     assert not links[:, :, :SENSORS].any()

@@ -89,13 +89,13 @@ def read_agent(path: Path) -> SavedAgent:
         if path.stat().st_size > _MAX_FILE_BYTES:
             raise not_ours
         document = json.loads(path.read_bytes())
-        if (version := document["animat_agent"]) == _FORMAT:
+        if (version := int(document["animat_agent"])) == _FORMAT:
             saved = SavedAgent(*(document[name] for name in SavedAgent._fields))
             saved = saved._replace(brain={**saved.brain}, task=saved.task and {**saved.task})
             return saved._replace(genome=np.array(saved.genome))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Give an agent's file that you may read.") from None
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         raise not_ours from None
     raise InputError(
         f"{path}: its format is {version}, and this animat reads format {_FORMAT}. Upgrade animat."

@@ -82,7 +82,8 @@ class Family(Generic[C]):
             with own_code.loading_from(None):
                 return cast(C, self.build(table))
         except SettingsError as error:
-            raise InputError(f"{self.base.__name__.lower()}: {error.problem}") from None
+            key = () if error.key == ("kind",) else error.key
+            raise SettingsError((self.base.__name__.lower(), *key), error.problem) from None
 
 
 def word_or_function(*words: str, other_words: bool = False) -> Any:

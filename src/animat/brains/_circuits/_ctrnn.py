@@ -128,7 +128,7 @@ class CTRNN(Brain):
         )
 
     def links(self, genomes: Genomes, sensors: int, actions: int) -> Array:
-        """Weights of 0 are no links. A sensory neuron counts as its sensor."""
+        """A weight of 0 is no link, and nor is a state's lingering. A sensory neuron counts as its sensor."""
         nodes = sensors + actions + self.hidden
         owners, rows, values = _layout(self, sensors, actions).parameters(genomes)
         links, used = np.zeros((len(genomes), nodes, nodes), bool), (values != 0) & (rows[:, TARGET] < nodes)
