@@ -1,10 +1,13 @@
+import json
 import subprocess
 import sys
+import time
 
 from polars.testing import assert_frame_equal
 
 import animat
 from animat.evolution import Record
+from animat.experiments._folder import as_document
 
 ANIMAT = [sys.executable, "-m", "animat"]
 
@@ -15,8 +18,9 @@ def command(*arguments, **options):
     )
 
 
-def run(out, workers=1, **settings):
-    return animat.run(animat.Experiment(**settings), out, workers=workers, progress=False)
+def run(out, workers=1, executor=None, **settings):
+    workers = None if executor else workers
+    return animat.run(animat.Experiment(**settings), out, workers=workers, executor=executor, progress=False)
 
 
 def assert_same_results(first, second):
@@ -34,6 +38,20 @@ def assert_same_results(first, second):
     for choice in [{}, {"best": True}, *choices]:
         ours, theirs = (r.agent(cell.condition, 0, where=cell.point, **choice) for r in (first, second))
         assert ours.genome.tobytes() == theirs.genome.tobytes()
+
+
+def forge(folder, before, after):
+    """Change a folder's plan, as someone could who sends it."""
+    text = (folder / "experiment.json").read_text()
+    assert before in text
+    (folder / "experiment.json").write_text(as_document(json.loads(text.replace(before, after))))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def snapshot(folder):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from animat.evolution import AskTell
     from animat.experiments import Experiment, Results, load, maximize, run
     from animat.problems import Agent, Outcome, evaluate, evaluate_all
+    from animat.workers import Slurm
 
 __all__ = [
     "Agent",
@@ -30,6 +31,7 @@ __all__ = [
     "Experiment",
     "Outcome",
     "Results",
+    "Slurm",
     "analysis",
     "brains",
     "ecology",
@@ -52,6 +54,7 @@ __all__ = [
 _HOMES = {
     "AnimatError": "errors",
     "AskTell": "evolution",
+    "Slurm": "workers",
     **dict.fromkeys(("Agent", "Outcome", "evaluate", "evaluate_all"), "problems"),
     **dict.fromkeys(("Experiment", "Results", "load", "maximize", "run"), "experiments"),
 }

@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 
 class AnimatError(Exception):
@@ -16,6 +17,28 @@ class InputError(AnimatError, ValueError):
 
 class FolderError(AnimatError):
     """A results folder cannot be used as asked."""
+
+
+class DamageError(FolderError):
+    """A file of a results folder is not as it was written."""
+
+    def __init__(self, file: Path) -> None:
+        super().__init__(file)
+        self.file = file
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}: this file is damaged or missing. Restore it from a copy, or run the experiment "
+            "into this folder again, which redoes what it held."
+        )
+
+
+class ClusterError(AnimatError):
+    """The workers cannot be reached or used."""
+
+
+class RunError(AnimatError):
+    """Some runs kept failing. The others are finished, and `animat.load` opens them."""
 
 
 class OwnCodeError(AnimatError):

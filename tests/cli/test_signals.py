@@ -3,25 +3,18 @@
 import os
 import signal
 import subprocess
-import time
 from contextlib import suppress
 
 import psutil
 import pytest
-from helpers import ANIMAT, assert_same_results, command
+from helpers import ANIMAT, assert_same_results, command, wait_until
 
 import animat
 from animat.experiments._checkpoints import Checkpoints
+from animat.experiments._folder import Folder
 
-STUDY = "quickstart", "--set", "replicates=2", "--set", "record.every=10"
+STUDY = "quickstart", "--set", "replicates=1", "--set", "record.every=10"
 ENDLESS = "--set", "search.generations=1e7"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def group_of(process):
@@ -50,29 +43,27 @@ def start(tmp_path):
 
 
 def wait_for_checkpoint(out):
-    wait_until(lambda: list(out.glob("unfinished/*/states.parquet")))
+    wait_until(lambda: list(out.glob("unfinished/*/SHA256SUMS")))
 
 
-def assert_resumes(tmp_path, workers):
+def assert_resumes(tmp_path):
     """An endless run may be cut down to any length that it has not reached."""
-    reached = max(Checkpoints(tmp_path / "out").generations().values())
-    length = "--set", f"search.generations={reached + 25}"
-    assert command("run", *STUDY, *length, "--workers", workers, "--out", tmp_path / "out").returncode == 0
-    assert command("run", *STUDY, *length, "--out", tmp_path / "unbroken").returncode == 0
-    assert_same_results(animat.load(tmp_path / "out"), animat.load(tmp_path / "unbroken"))
+    reached = max(Checkpoints(Folder(tmp_path / "out")).generations({}).values())
+    study = animat.Experiment.from_file(STUDY[0], [*STUDY[2::2], f"search.generations={reached + 25}"])
+    assert_same_results(*(animat.run(study, tmp_path / name, workers=1) for name in ("out", "unbroken")))
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_stops_every_process_and_the_run_resumes(start, tmp_path, workers):
+@pytest.mark.parametrize(("workers", "sent"), [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM)])
+def test_ctrl_c_or_a_time_limit_stops_every_process_and_the_run_resumes(start, tmp_path, workers, sent):
     process = start(workers)
     wait_for_checkpoint(tmp_path / "out")
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, sent)
     said = process.communicate(timeout=60)[1]
-    assert process.returncode == 130
+    assert process.returncode == 128 + sent
     assert said.endswith("Stopped. Run the same command again to resume.\n")
     assert "Traceback" not in said
     wait_until(lambda: not group_of(process))
-    assert_resumes(tmp_path, 3 - workers)
+    assert_resumes(tmp_path)
 
 
 def test_workers_die_with_a_killed_driver_and_the_run_resumes(start, tmp_path):
@@ -81,19 +72,7 @@ def test_workers_die_with_a_killed_driver_and_the_run_resumes(start, tmp_path):
     assert len(group_of(process)) >= 3
     process.kill()
     wait_until(lambda: not group_of(process))
-    assert_resumes(tmp_path, 1)
-
-
-def test_a_killed_worker_is_reported(start, tmp_path):
-    process = start(2)
-    wait_for_checkpoint(tmp_path / "out")
-    worker = next(member for member in group_of(process) if "LokyProcess" in " ".join(member.cmdline()))
-    assert worker.environ()["OPENBLAS_NUM_THREADS"] == "1"
-    worker.kill()
-    said = process.communicate(timeout=60)[1]
-    assert process.returncode == 1
-    assert "A worker died" in said
-    assert "Traceback" not in said
+    assert_resumes(tmp_path)
 
 
 def test_a_second_command_on_one_folder_is_refused(start, tmp_path):

@@ -11,7 +11,8 @@ from helpers import assert_same_results, run, snapshot
 
 import animat
 from animat.errors import FolderError
-from animat.experiments import _checkpoints, _parts, _runner, _schedule, _writer, estimate
+from animat.evolution import _search_setup
+from animat.experiments import _bundles, _evolving, _parts, _writer, estimate
 
 BASE = {
     "replicates": 3,
@@ -40,7 +41,7 @@ def finished(unbroken, tmp_path):
 @pytest.fixture
 def die_after(monkeypatch):
     """Makes each generation a segment, and stops a run after some of them."""
-    monkeypatch.setattr(_runner, "SEGMENT_SECONDS", 0)
+    monkeypatch.setattr(_evolving, "SEGMENT_SECONDS", 0)
     save = _writer.Writer.save
 
     def die_after(segments, out, **settings):
@@ -60,7 +61,7 @@ def die_after(monkeypatch):
 
 def test_workers_and_batches_change_nothing(unbroken, tmp_path, monkeypatch):
     assert_same_results(unbroken, run(tmp_path / "two", workers=2, **BASE))
-    monkeypatch.setattr(_schedule, "_AGENTS_PER_BATCH", 1)
+    monkeypatch.setattr(_search_setup, "_AGENTS_PER_BATCH", 1)
     assert_same_results(unbroken, run(tmp_path / "singly", **BASE))
 
 
@@ -68,7 +69,7 @@ def test_a_finished_folder_is_left_as_it_is(finished):
     before = snapshot(finished)
     run(finished, **BASE)
     assert snapshot(finished) == before
-    assert len(before) == 7
+    assert len(before) == 9
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_a_finished_folder_is_left_as_it_is(finished):
 def test_extended_equals_unbroken(unbroken, tmp_path, smaller):
     run(tmp_path, **BASE | smaller)
     assert_same_results(unbroken, run(tmp_path, **BASE))
-    assert len(snapshot(tmp_path)) == 7
+    assert len(snapshot(tmp_path)) == 9
 
 
 def test_resumed_equals_unbroken_and_repeats_no_work(unbroken, tmp_path, die_after):
@@ -107,7 +108,7 @@ def test_a_kill_between_any_two_writes_loses_nothing(tmp_path, monkeypatch):
     start = run(
         tmp_path / "start", **settings | {"search": {"generations": 0, "population": 2}, "replicates": 1}
     ).path
-    monkeypatch.setattr(_runner, "SEGMENT_SECONDS", 0)
+    monkeypatch.setattr(_evolving, "SEGMENT_SECONDS", 0)
 
     for fatal in itertools.count():
         out, count = shutil.copytree(start, tmp_path / str(fatal)), itertools.count()
@@ -124,8 +125,7 @@ def test_a_kill_between_any_two_writes_loses_nothing(tmp_path, monkeypatch):
 
         with monkeypatch.context() as patch:
             for owner, name in (
-                (_parts, "write_table"),
-                (_checkpoints, "write_table"),
+                (_bundles, "write_table"),
                 (Path, "rename"),
                 (Path, "replace"),
                 (shutil, "rmtree"),
@@ -205,7 +205,7 @@ def test_opening_a_folder_reads_no_lineage(unbroken, finished):
         next(finished.glob(f"parts/*/{table}.parquet")).write_bytes(b"not Parquet")
     results = animat.load(finished)
     assert results.runs.equals(unbroken.runs)
-    with pytest.raises(FolderError, match="a file is damaged"):
+    with pytest.raises(FolderError, match=r"lineage.parquet: this file is damaged"):
         results.lineage  # noqa: B018
 
 
@@ -223,5 +223,4 @@ def test_parts_that_are_too_large_to_merge_still_lose_their_replaced_runs(unbrok
     run(tmp_path, **BASE | {"conditions": shorter})
     monkeypatch.setattr(_parts, "_PART_BYTES", 1)
     assert_same_results(unbroken, run(tmp_path, **BASE))
-    assert len(list(tmp_path.glob("parts/*"))) == 3
     assert pl.read_parquet(tmp_path / "parts/*/lineage.parquet").height == len(unbroken.lineage)

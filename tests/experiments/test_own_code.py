@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import own
 import pytest
-from helpers import assert_same_results, command, run
+from helpers import assert_same_results, command, forge, run
 
 import animat
 
@@ -253,7 +253,7 @@ def test_a_folder_cannot_name_a_library_function_as_its_environment(tmp_path):
         ("os:getenv", "numpy:loadtxt"),
         ("numpy:loadtxt", "own:np"),
     ):
-        edit(tmp_path / "experiment.json", before, after)
+        forge(tmp_path, before, after)
         with pytest.raises(animat.AnimatError, match="opening results imports no code"):
             animat.load(tmp_path).task()
 

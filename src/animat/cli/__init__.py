@@ -9,6 +9,7 @@ import typer
 import animat
 from animat import studies as bundled
 from animat.cli._exchange import export, import_mabe, measure
+from animat.cli._run import run
 from animat.cli._show import show
 from animat.errors import AnimatError
 
@@ -20,8 +21,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-_INTERRUPTED = 130
 
 
 def _print_version(asked: bool) -> None:
@@ -40,47 +39,7 @@ def _options(
     pass
 
 
-@app.command()
-def run(
-    file_or_study: Annotated[
-        str, typer.Argument(metavar="FILE_OR_STUDY", help="A TOML file, or the name of a bundled study.")
-    ],
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The results folder. [default: runs/NAME]")
-    ] = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes. [default: all cores]")] = None,
-    overrides: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="KEY=VALUE", help="Replace a setting, as in search.generations=500. Repeatable."
-        ),
-    ] = None,
-    dry_run: Annotated[
-        bool,
-        typer.Option("--dry-run", help="Show the plan, with estimates of time and disk, and write nothing."),
-    ] = False,
-    accept_changes: Annotated[
-        bool,
-        typer.Option(
-            "--accept-changes", help="Go on although your own code or data has changed, and record that."
-        ),
-    ] = False,
-) -> None:
-    """Run an experiment, or resume or extend it."""
-    from animat import experiments
-    from animat.cli import _display
-
-    experiment = experiments.Experiment.from_file(file_or_study, overrides or ())
-    if dry_run:
-        left = experiments.estimate(experiment, out, workers=workers, accept_changes=accept_changes)
-        _display.show_plan(experiment.plan, left)
-        return
-    try:
-        results = experiments.run(experiment, out, workers=workers, accept_changes=accept_changes)
-    except KeyboardInterrupt:
-        print("\nStopped. Run the same command again to resume.", file=sys.stderr)
-        raise typer.Exit(_INTERRUPTED) from None
-    _display.show_summary(results)
+app.command()(run)
 
 
 @app.command()

@@ -11,7 +11,7 @@ from animat.evolution._setup import STAGED, Setup, Stage
 from animat.evolution._state import NOT_STARTED, UNSOLVED, State
 from animat.evolution._subjects import FAMILIES, SETUPS, subject_of
 from animat.evolution._testing import TEST_FIGURES, score_tests
-from animat.evolution._worker import Segment, advance, load_kernels, serve
+from animat.evolution._worker import Segment, advance, load_kernels
 
 __all__ = [
     "FAMILIES",
@@ -39,6 +39,5 @@ __all__ = [
     "own_parts",
     "population_block",
     "score_tests",
-    "serve",
     "subject_of",
 ]

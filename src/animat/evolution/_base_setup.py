@@ -41,6 +41,11 @@ class BaseSetup(Settings):
     def runs_at_once(self) -> int:
         """How many runs are best advanced together."""
 
+    @property
+    def bytes_needed(self) -> float:
+        """Roughly the most memory that a batch takes, in so far as settings can make that large."""
+        return 0
+
     @abstractmethod
     def shortened(self) -> Sequence[Self]:
         """The least work that calls every kernel of these runs."""

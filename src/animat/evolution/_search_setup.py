@@ -100,6 +100,14 @@ class SearchSetup(BaseSetup):
             min(_AGENTS_PER_BATCH / self.search.brood_size, _MEMBERS_PER_BATCH / self.search.room)
         )
 
+    @property
+    def bytes_needed(self) -> float:
+        members = min(self.runs_at_once, self.replicates) * max(self.search.room, self.search.founder_count)
+        return members * self._bytes_per_member()
+
+    def _bytes_per_member(self) -> int:
+        return self.encoding.working_bytes
+
     def shortened(self) -> list[Self]:
         return [phase.model_copy(update={"search": self.search.shortened()}) for phase in self.phases]
 

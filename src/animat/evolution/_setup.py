@@ -21,6 +21,9 @@ from animat.tasks import Task
 STAGED = "task", "cases", "objective"
 """The tables that a stage may change."""
 
+_MAX_SAMPLES = 1_000_000_000
+_BYTES_PER_SAMPLE, _BYTES_PER_CASE_SCORE = 32, 32
+
 _AnyTask = Annotated[SerializeAsAny[Task], BeforeValidator(tasks.FAMILY.build), tasks.FAMILY]
 _AnyBrain = Annotated[SerializeAsAny[Brain], BeforeValidator(brains.FAMILY.build), brains.FAMILY]
 
@@ -49,6 +52,9 @@ class Setup(SearchSetup):
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         with inside("task"):
+            if (samples := self.task.cases * self.task.duration) > _MAX_SAMPLES:
+                problem = f"its cases have {samples:,} steps in all, and the limit is {_MAX_SAMPLES:,}."
+                raise SettingsError((), f"{problem} Use fewer cases, or shorter ones.")
             self.task.check()
         with inside("cases"):
             self.cases.check(self.task)
@@ -79,6 +85,16 @@ class Setup(SearchSetup):
     @property
     def always_recorded(self) -> Sequence[str]:
         return *MEASURES, *(phase.task.loss for phase in self.phases if phase.task.loss)
+
+    @property
+    def bytes_needed(self) -> float:
+        """One agent's episodes are recorded whole."""
+        recorded = (phase.task for phase in self.phases if phase.task.concepts)
+        samples = max((task.cases * task.duration for task in recorded), default=0)
+        return super().bytes_needed + samples * (_BYTES_PER_SAMPLE + 4 * self.brain.hidden * self.brain.real)
+
+    def _bytes_per_member(self) -> int:
+        return super()._bytes_per_member() + self.search.wants_cases * _BYTES_PER_CASE_SCORE * self.task.cases
 
     def evaluator(self, measures: Sequence[Choice] = (), by_case: bool = False) -> Evaluator:
         return Evaluator(self.brain, self.task, measures, by_case)

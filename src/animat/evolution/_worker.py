@@ -1,9 +1,5 @@
 """A worker takes a batch of runs a little further, and hands back their states and their rows."""
 
-import os
-import signal
-import threading
-import time
 from dataclasses import dataclass
 from typing import Protocol, cast
 
@@ -70,18 +66,6 @@ def load_kernels(setup: BaseSetup) -> None:
         if (described := short.model_dump_json()) not in _loaded:
             _advance(short, (0,), [], np.inf)
             _loaded.add(described)
-
-
-def serve(driver: int) -> None:
-    """Make this process a worker, which leaves Ctrl-C to its driver and never outlives it."""
-
-    def exit_with_driver() -> None:
-        while os.getppid() == driver:
-            time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_driver, daemon=True).start()
 
 
 def _advance(setup: BaseSetup, seeds: tuple[int, ...], stored: list[bytes], seconds: float) -> Segment:

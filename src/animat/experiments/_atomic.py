@@ -9,6 +9,13 @@ from pathlib import Path
 DRAFT = ".draft"
 
 
+def write_text(path: Path, text: str) -> None:
+    with path.open("wb") as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
+
+
 class Drafts:
     """Makes files and directories out of sight, in one place in the folder, and then moves them."""
 
@@ -24,10 +31,8 @@ class Drafts:
         draft.replace(target)
 
     def write_text(self, target: Path, text: str) -> None:
-        with self.of(target) as draft, draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
+        with self.of(target) as draft:
+            write_text(draft, text)
 
     def remove(self, directory: Path) -> None:
         directory.rename(self._fresh() / directory.name)

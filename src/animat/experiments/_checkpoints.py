@@ -1,69 +1,68 @@
 """The batches under way: for each, its latest states and a file of rows from each segment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path
 
 import polars as pl
 
 from animat.evolution import NOT_STARTED
 from animat.experiments._atomic import Drafts
 from animat.experiments._batch import Batch
-from animat.experiments._folder import GROWING_TABLES
-from animat.experiments._parquet import scan_files, write_table
-
-_STATES = "states.parquet"
+from animat.experiments._bundles import Bundle
+from animat.experiments._folder import UNFINISHED, Folder
+from animat.experiments._parquet import scan_files
 
 
 class Checkpoints:
-    def __init__(self, folder: Path) -> None:
-        self._path, self._drafts = folder / "unfinished", Drafts(folder)
+    def __init__(self, folder: Folder) -> None:
+        self._folder, self._drafts = folder, Drafts(folder.path)
 
-    def generations(self) -> dict[tuple[int, ...], int]:
-        """The generation of each batch, by its seeds."""
-        files = sorted(self._path.glob(f"*/{_STATES}"))
+    def generations(self, finished: Mapping[int, int]) -> dict[tuple[int, ...], int]:
+        """The generation of each batch that can go on, by its seeds.
+
+        One cannot if its runs have since finished, if the runs that it extends are lost, or if it is
+        part of a batch whose division was cut short.
+        """
         batches = [
-            states.select("seed", "generation").collect() for file in files for states in scan_files([file])
+            states.select("seed", "generation", "extends").collect()
+            for home in self._folder.unfinished()
+            for states in scan_files(home.files("states"))
         ]
-        return {tuple(batch["seed"]): batch["generation"][0] for batch in batches}
-
-    def states(self, batch: Batch) -> list[pl.LazyFrame]:
-        """The batch's table of states, if it has one."""
-        return scan_files(self._home(batch).glob(_STATES))
+        current, taken = {}, set[int]()
+        for batch in sorted(batches, key=len, reverse=True):
+            seeds, (_, generation, extends) = tuple(batch["seed"]), batch.row(0)
+            if taken.isdisjoint(seeds) and {finished.get(seed, NOT_STARTED) for seed in seeds} == {extends}:
+                current[seeds] = generation
+                taken.update(seeds)
+        return current
 
     def rows(self, table: str, batch: Batch) -> list[pl.LazyFrame]:
         """A table's rows up to where the batch stands, in order."""
-        files = {int(file.stem.partition("-")[2]): file for file in self._home(batch).glob(f"{table}-*")}
-        return scan_files(files[start] for start in sorted(files) if start <= batch.generation)
+        return scan_files(self._home(batch.seeds).files(table))
 
-    def save(self, batch: Batch, tables: Mapping[str, pl.LazyFrame]) -> None:
-        """Rows count only once the states have moved past the generation in their file's name."""
-        home = self._home(batch)
-        home.mkdir(parents=True, exist_ok=True)
-        for name in GROWING_TABLES[batch.cell.subject]:
-            file = home / f"{name}-{batch.generation + 1}.parquet"
-            file.unlink(missing_ok=True)
-            if name in tables:
-                write_table(tables[name], file)
-        with self._drafts.of(home / _STATES) as draft:
-            write_table(tables["states"], draft)
+    def save(self, batch: Batch, tables: Mapping[str, pl.LazyFrame], extends: int) -> None:
+        """`extends` is the generation at which these runs had finished before, if they had."""
+        states = tables["states"].with_columns(extends=pl.lit(extends, pl.Int64))
+        self._home(batch.seeds).add({**tables, "states": states}, self._drafts, replacing=["states"])
+
+    def divide(self, batch: Batch, pieces: Iterable[Batch]) -> None:
+        if tables := {name: self.rows(name, batch)[0] for name in self._home(batch.seeds).tables}:
+            for piece in pieces:
+                own = {name: rows.filter(pl.col("seed").is_in(piece.seeds)) for name, rows in tables.items()}
+                self._home(piece.seeds).add(own, self._drafts)
+            self.remove(batch)
 
     def remove(self, batch: Batch) -> None:
-        if self._home(batch).exists():
-            self._drafts.remove(self._home(batch))
+        if (home := self._home(batch.seeds).path).exists():
+            self._drafts.remove(home)
 
-    def remove_stale(self, finished: Mapping[int, int]) -> None:
-        """A kill may have come before a batch's first checkpoint was whole, or just after it finished."""
-        current = {
-            str(seeds[0])
-            for seeds, generation in self.generations().items()
-            if generation > finished.get(seeds[0], NOT_STARTED)
-        }
-        for home in list(self._path.glob("*")):
-            if home.name not in current:
-                self._drafts.remove(home)
+    def keep_only(self, batches: Iterable[tuple[int, ...]]) -> None:
+        kept = {self._home(seeds).path for seeds in batches}
+        for home in self._folder.unfinished():
+            if home.path not in kept:
+                self._drafts.remove(home.path)
         with suppress(OSError):  # It stays while it holds anything.
-            self._path.rmdir()
+            (self._folder.path / UNFINISHED).rmdir()
 
-    def _home(self, batch: Batch) -> Path:
-        return self._path / str(batch.seeds[0])
+    def _home(self, seeds: tuple[int, ...]) -> Bundle:
+        return Bundle(self._folder.path / UNFINISHED / f"{seeds[0]}-{len(seeds)}")

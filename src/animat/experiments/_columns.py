@@ -202,7 +202,7 @@ def drawable(table: str) -> list[str]:
 def is_column(name: str) -> bool:
     """Whether some table of results has a column of this name, whatever is swept."""
     return (
-        name in _DERIVED
+        name in (*_DERIVED, "failure")
         or name in CATALOGUE
         or name.startswith(("test.", "bin.", "gates.", "low.", "high."))
         or any(name.removesuffix("_se") in table for table in (*COLUMNS.values(), *ECOLOGY_COLUMNS.values()))

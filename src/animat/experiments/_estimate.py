@@ -8,14 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from animat.evolution import NOT_STARTED, advance, load_kernels
+from animat.experiments._admission import inspect
 from animat.experiments._batch import Batch
-from animat.experiments._executors import count_workers
 from animat.experiments._experiment import Experiment, as_plan
+from animat.experiments._memory import workers_for
 from animat.experiments._parquet import as_frame
 from animat.experiments._runner import folder_for
 from animat.experiments._schedule import batches_left
 from animat.experiments._vetting import vetted
-from animat.experiments._writer import inspect
+from animat.workers import Place
 
 _TRIAL_SECONDS = 4.0
 _MAX_TRIALS = 8
@@ -38,11 +39,12 @@ def estimate(
     out: str | Path | None = None,
     *,
     workers: int | None = None,
+    executor: Place = None,
     accept_changes: bool = False,
 ) -> Estimate:
     """What `run` would do with the same arguments. It refuses what `run` would, and writes nothing."""
-    plan, workers = vetted(as_plan(experiment)), count_workers(workers)
-    folder = folder_for(plan, out)
+    plan = as_plan(experiment)
+    workers, folder, plan = workers_for(plan, workers, executor), folder_for(plan, out), vetted(plan)
     batches = batches_left(plan, inspect(folder, plan, accept_changes), workers)
     workers = min(workers, len(batches))
     evaluations = sum(batch.evaluations_left for batch in batches)

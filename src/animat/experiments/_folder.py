@@ -1,61 +1,91 @@
 """Reading a results folder.
 
-    experiment.json    the format version and the plan
-    parts/N/           finished runs, as Parquet tables
-    unfinished/SEED/   a batch under way: its states, and its rows so far
-    tests.parquet      the final agents' figures in each variant of each test
+    experiment.json     the format version and the plan; `experiment.spare.json` is a copy
+    parts/N/            finished runs
+    unfinished/SEED-N/  a batch of N runs under way: its states, and its rows so far
+    tests/              the final agents' figures in each variant of each test
+    damaged/            any of the last three that was found damaged, and is never read again
+    logs/               what SLURM jobs printed
 
-A part appears whole or not at all. If a run is in several, the newest one holds it.
+Each of those three is a `Bundle`. If a run is in several parts, the newest one holds it.
 """
 
+import hashlib
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from animat.errors import FolderError
+from animat.errors import DamageError, FolderError
 from animat.evolution import TEST_FIGURES
+from animat.experiments._bundles import Bundle
 from animat.experiments._cell import Cell
 from animat.experiments._parquet import scan_files
 from animat.experiments._plan import Plan
 from animat.experiments._report_settings import Report
 
 FORMAT_VERSION = 1
-MANIFEST = "experiment.json"
-TESTS = "tests.parquet"
+MANIFEST, SPARE = "experiment.json", "experiment.spare.json"
+PARTS, UNFINISHED, TESTS, DAMAGED, LOGS = "parts", "unfinished", "tests", "damaged", "logs"
 
-# A part has these only if some run of it does.
-_OPTIONAL_TABLES = "snapshots", "populations", "operators", "schemas"
-
-_OF_SEARCHES = "lineage", "generations", "genomes", *_OPTIONAL_TABLES
+_OF_SEARCHES = "lineage", "generations", "genomes", "snapshots", "populations", "operators", "schemas"
 GROWING_TABLES = {"task": _OF_SEARCHES, "problem": _OF_SEARCHES, "ecology": ("census", "genes")}
 """For each subject, the tables that gain rows as its runs go on."""
 
 
+def as_document(manifest: Mapping[str, Any]) -> str:
+    """With a checksum of the rest."""
+    rest = {name: value for name, value in manifest.items() if name != "sha256"}
+    return json.dumps(rest | {"sha256": _digest(rest)}, indent=1)
+
+
+def _digest(manifest: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(manifest).encode()).hexdigest()
+
+
 class Folder:
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+    """
+    Args:
+        without: Damaged files. The folder is read as if they, and the bundles that hold them, were not there.
+    """
+
+    def __init__(self, path: str | Path, without: Collection[Path] = ()) -> None:
+        self.path, self._without = Path(path).expanduser(), {*without, *(file.parent for file in without)}
+
+    def has_manifest(self) -> bool:
+        return any((self.path / name).is_file() for name in (MANIFEST, SPARE))
 
     def manifest(self) -> dict[str, Any]:
-        file = self.path / MANIFEST
-        if not file.is_file():
-            cause = "holds no results" if self.path.exists() else "does not exist"
-            raise FolderError(f"{self.path}: this folder {cause}. Give the folder that `animat run` wrote.")
         with explaining_errors(self.path):
-            manifest = json.loads(file.read_bytes())
-        if not (
-            isinstance(manifest, dict) and {"format", "name", "cells", "environments"} <= manifest.keys()
-        ):
-            raise FolderError(f"{file}: animat did not write this file. Give another folder.")
-        if manifest["format"] != FORMAT_VERSION:
-            raise FolderError(
-                f"{self.path}: its format is {manifest['format']}, and this animat reads format "
-                f"{FORMAT_VERSION}. Upgrade animat."
-            )
-        return manifest
+            if not self.has_manifest():
+                cause = "holds no results" if self.path.exists() else "does not exist"
+                raise FolderError(
+                    f"{self.path}: this folder {cause}. Give the folder that `animat run` wrote."
+                )
+            if {self.path / MANIFEST, self.path / SPARE} <= self._without:
+                raise FolderError(
+                    f"{self.path / MANIFEST}: this file is damaged, or animat did not write it. Restore it "
+                    "from a copy, or give another folder."
+                )
+            return self._read_manifest(SPARE if self.path / MANIFEST in self._without else MANIFEST)
+
+    def damaged_manifests(self) -> list[Path]:
+        damaged = []
+        for name in (MANIFEST, SPARE):
+            try:
+                self._read_manifest(name)
+            except DamageError as error:
+                damaged.append(error.file)
+        return damaged
+
+    def damaged(self) -> list[Path]:
+        """This reads every file."""
+        bundles = *self.parts(), *self.unfinished(), self.test_bundle()
+        return [*self.damaged_manifests(), *(file for bundle in bundles for file in bundle.damaged())]
 
     def plan(self) -> Plan:
         manifest = self.manifest()
@@ -63,10 +93,19 @@ class Folder:
             manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])), Report(**manifest["report"])
         )
 
-    def parts(self) -> list[Path]:
+    def parts(self) -> list[Bundle]:
         """Oldest first."""
-        parts = (part for part in (self.path / "parts").glob("*") if part.name.isdecimal())
-        return sorted(parts, key=lambda part: int(part.name))
+        return sorted(self._bundles(PARTS, "[0-9]+"), key=lambda part: int(part.path.name))
+
+    def unfinished(self) -> list[Bundle]:
+        return self._bundles(UNFINISHED, "[0-9]+-[0-9]+")
+
+    def test_bundle(self) -> Bundle:
+        return Bundle(self.path / TESTS)
+
+    def generations(self) -> dict[int, int]:
+        """What each finished run was to run for, by seed."""
+        return dict(self.finished().select("seed", "generations").iter_rows())
 
     def finished(self) -> pl.DataFrame:
         """Each finished run's `seed`, the `generations` that it was to run for, and the `part` that holds it.
@@ -74,10 +113,12 @@ class Folder:
         `mixed` says whether that part also has runs that a newer one has replaced.
         """
         part = pl.col("file").str.extract(r"(\d+).runs\.parquet$")
-        files = scan_files((part / "runs.parquet" for part in self.parts()), path_column="file")
-        listed = [runs.select("seed", generations="planned", part=part) for runs in files]
         empty = pl.LazyFrame(schema={"seed": pl.Int64, "generations": pl.Int64, "part": pl.String})
         with explaining_errors(self.path):
+            files = scan_files(
+                (file for own in self.parts() for file in own.files("runs")), path_column="file"
+            )
+            listed = [runs.select("seed", generations="planned", part=part) for runs in files]
             runs = pl.concat([empty, *listed]).collect()
         newest = runs["seed"].is_last_distinct()
         return runs.with_columns(mixed=pl.col("part").is_in(runs["part"].filter(~newest).implode())).filter(
@@ -89,7 +130,7 @@ class Folder:
         labels = {"seed": pl.Int64, "generations": pl.Int64, "variant": pl.String}
         empty = pl.LazyFrame(schema=labels | dict.fromkeys(TEST_FIGURES, pl.Float64))
         with explaining_errors(self.path):
-            return pl.concat([empty, *scan_files(self.path.glob(TESTS))]).collect()
+            return pl.concat([empty, *scan_files(self.test_bundle().files("figures"))]).collect()
 
     def scan(self, table: str, runs: pl.DataFrame) -> list[pl.LazyFrame]:
         """The stored rows of some of the `finished` runs, in a few frames."""
@@ -101,8 +142,34 @@ class Folder:
         ]
 
     def _files(self, table: str, parts: Iterable[str]) -> list[Path]:
-        files = (self.path / "parts" / part / f"{table}.parquet" for part in parts)
-        return [file for file in files if table not in _OPTIONAL_TABLES or file.exists()]
+        return [file for part in parts for file in Bundle(self.path / PARTS / part).files(table)]
+
+    def _bundles(self, directory: str, pattern: str) -> list[Bundle]:
+        found = (path for path in (self.path / directory).glob("*") if re.fullmatch(pattern, path.name))
+        return [Bundle(path) for path in found if path not in self._without]
+
+    def _read_manifest(self, name: str) -> dict[str, Any]:
+        file = self.path / name
+        try:
+            manifest = json.loads(file.read_bytes())
+            version, digest = int(manifest["format"]), manifest.pop("sha256", None)
+        except (
+            FileNotFoundError,
+            ValueError,
+            LookupError,
+            TypeError,
+            OverflowError,
+            RecursionError,
+        ) as error:
+            raise DamageError(file) from error
+        if version > FORMAT_VERSION:
+            raise FolderError(
+                f"{self.path}: its format is {version}, and this animat reads format {FORMAT_VERSION}. "
+                "Upgrade animat."
+            )
+        if digest != _digest(manifest):
+            raise DamageError(file)
+        return dict(manifest)
 
 
 @contextmanager
@@ -110,9 +177,11 @@ def explaining_errors(path: Path) -> Iterator[None]:
     """Turn what goes wrong with a folder's files into a message."""
     try:
         yield
-    except (json.JSONDecodeError, UnicodeDecodeError, pl.exceptions.PolarsError) as error:
+    except pl.exceptions.PolarsError as error:
         cause = str(error).splitlines()[0]
-        raise FolderError(f"{path}: a file is damaged ({cause}). Restore the folder from a copy.") from error
+        raise FolderError(
+            f"{path}: a table cannot be used ({cause}). Check the free space, or restore it from a copy."
+        ) from error
     except OSError as error:
         raise FolderError(
             f"{error.filename or path}: {error.strerror or error}. Check the path, its permissions and "

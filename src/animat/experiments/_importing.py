@@ -11,7 +11,7 @@ from animat.errors import FolderError
 from animat.evolution import UNSOLVED, Setup, Shape, agents_block, genome_block, population_block
 from animat.experiments._cell import Cell
 from animat.experiments._folder import Folder, explaining_errors
-from animat.experiments._manifest import write_manifest
+from animat.experiments._manifest import new_manifest, write_manifest
 from animat.experiments._parquet import as_frame
 from animat.experiments._parts import Parts
 from animat.experiments._plan import Plan
@@ -80,7 +80,7 @@ def write_imported(
     with explaining_errors(folder.path):
         folder.path.mkdir(parents=True, exist_ok=True)
         Parts(folder).add({table: pl.concat(rows, how="diagonal") for table, rows in pieces.items()})
-        write_manifest(folder, Plan(name, (cell,), Report()), imported_from=origin)
+        write_manifest(folder, new_manifest(folder, Plan(name, (cell,), Report()), imported_from=origin))
     return Results(folder.path)
 
 

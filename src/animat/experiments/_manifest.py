@@ -1,49 +1,66 @@
 """Writing what a folder says of itself: its plan, and the history of what has worked on it."""
 
-import json
+import functools
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
+from typing import Any
 
 from animat.experiments._atomic import Drafts
 from animat.experiments._cell import Cell
-from animat.experiments._folder import FORMAT_VERSION, MANIFEST, Folder
+from animat.experiments._folder import FORMAT_VERSION, MANIFEST, SPARE, Folder, as_document
 from animat.experiments._plan import Plan
 from animat.kernels import cpu_name
 
+Environment = dict[str, str]
 
-def write_manifest(
+
+def libraries(cells: Iterable[Cell]) -> tuple[str, ...]:
+    """Those whose versions could change a result."""
+    kinds = {table[cell.subject]["kind"] for cell in cells for table in (cell.settings, *cell.stages)}
+    return "animat", "numpy", "numba", *kinds & {"gymnasium"}
+
+
+@functools.cache
+def environment(names: tuple[str, ...]) -> Environment:
+    return {"cpu": cpu_name(), "python": platform.python_version(), **{name: version(name) for name in names}}
+
+
+def new_manifest(
     folder: Folder,
     plan: Plan,
     changed: Sequence[str] = (),
     runs_finished: int = 0,
     imported_from: str | None = None,
-) -> None:
+) -> dict[str, Any]:
     """`changed` names the user's code and data that differ from what the finished runs had."""
-    is_new = not (folder.path / MANIFEST).exists()
-    before = {"environments": [], "accepted_changes": [], "cells": []} if is_new else folder.manifest()
+    blank: dict[str, Any] = {"environments": [], "accepted_changes": [], "cells": []}
+    before = folder.manifest() if folder.has_manifest() else blank
     environments, accepted = before["environments"], before["accepted_changes"]
-    kinds = {table[plan.subject]["kind"] for cell in plan.cells for table in (cell.settings, *cell.stages)}
-    libraries = {name: version(name) for name in ("animat", "numpy", "numba", *kinds & {"gymnasium"})}
-    if (
-        environment := {"cpu": cpu_name(), "python": platform.python_version(), **libraries}
-    ) not in environments:
-        environments.append(environment)
+    if (here := environment(libraries(plan.cells))) not in environments:
+        environments.append(here)
     if changed:
         when = datetime.now(UTC).isoformat(timespec="seconds")
         accepted.append({"time": when, "changed": changed, "runs_finished": runs_finished})
     # Code that keeps a file's contents does not open it again, yet the file still counts.
     code = {cell.identity: cell.code for cell in map(Cell.from_stored, before["cells"])}
-    manifest = {
+    return {
         "format": FORMAT_VERSION,
         "name": plan.name,
         "imported_from": imported_from,
         "environments": environments,
         "accepted_changes": accepted,
+        "failures": {},
         "report": plan.report.model_dump(mode="json"),
         "cells": [
             cell.to_stored() | {"code": code.get(cell.identity, {}) | cell.code} for cell in plan.cells
         ],
     }
-    Drafts(folder.path).write_text(folder.path / MANIFEST, json.dumps(manifest, indent=1))
+
+
+def write_manifest(folder: Folder, manifest: dict[str, Any]) -> None:
+    """Twice, as without it no run of the folder could be used."""
+    text = as_document(manifest)
+    for name in (MANIFEST, SPARE):
+        Drafts(folder.path).write_text(folder.path / name, text)

@@ -10,8 +10,8 @@ import polars as pl
 from animat import own_code
 from animat.errors import InputError, OwnCodeError
 from animat.evolution import own_parts
-from animat.experiments._executors import count_workers, local_workers
 from animat.problems import Agent
+from animat.workers import count_workers, open_workers
 
 _AGENTS_PER_JOB = 16
 
@@ -25,7 +25,7 @@ def map_agents(
     count = min(count_workers(workers), max(1, len(agents)))
     size = min(_AGENTS_PER_JOB, -(-len(agents) // count) or 1)
     jobs = [(function, with_task, agents[first : first + size]) for first in range(0, len(agents), size)]
-    with local_workers(count) as pool:
+    with open_workers(None, count) as pool:
         futures = [pool.submit(_apply, pool.portable(job, [function, *own.values()])) for job in jobs]
         given = [rows for future in futures for rows in future.result()]
     if not given:

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from animat.kernels.records import Record
+from animat.kernels.records import Record, concatenate
 
 # Records are large and already compressed, and are read a few at a time.
 _RECORDS_PER_GROUP = 16
@@ -18,6 +18,14 @@ def as_frame(columns: Record) -> pl.LazyFrame:
     return pl.LazyFrame(
         {name: values.tolist() if values.dtype == object else values for name, values in columns.items()}
     )
+
+
+def as_frames(records: Iterable[Record]) -> list[pl.LazyFrame]:
+    """A frame for each set of columns."""
+    alike: dict[frozenset[str], list[Record]] = {}
+    for record in records:
+        alike.setdefault(frozenset(record), []).append(record)
+    return [as_frame(concatenate(group)) for group in alike.values()]
 
 
 def scan_files(paths: Iterable[Path], path_column: str | None = None) -> list[pl.LazyFrame]:

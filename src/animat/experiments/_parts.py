@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from animat.experiments._atomic import Drafts
-from animat.experiments._folder import Folder
-from animat.experiments._parquet import write_table
+from animat.experiments._bundles import Bundle
+from animat.experiments._folder import PARTS, Folder
 
 # Parts of under half this size are merged until they reach it.
 _PART_BYTES = 128 << 20
@@ -16,14 +16,11 @@ _PART_BYTES = 128 << 20
 class Parts:
     def __init__(self, folder: Folder) -> None:
         self._folder, self._drafts = folder, Drafts(folder.path)
-        self._last = max((int(part.name) for part in folder.parts()), default=0)
+        self._last = max((int(part.path.name) for part in folder.parts()), default=0)
 
     def add(self, tables: Mapping[str, pl.LazyFrame]) -> None:
         self._last += 1
-        with self._drafts.of(self._folder.path / "parts" / f"{self._last:06}") as draft:
-            draft.mkdir()
-            for name, table in tables.items():
-                write_table(table, draft / f"{name}.parquet")
+        Bundle(self._folder.path / PARTS / f"{self._last:06}").add(tables, self._drafts)
 
     def merge(self) -> None:
         """Merge small parts, and drop the runs that newer parts have replaced."""
@@ -31,12 +28,7 @@ class Parts:
         for group in self._groups(dict(finished.select("part", "mixed").iter_rows())):
             runs = finished.filter(pl.col("part").is_in([part.name for part in group]))
             if len(runs):
-                tables = {
-                    file.stem
-                    for part in group
-                    if part.name in runs["part"]
-                    for file in part.glob("*.parquet")
-                }
+                tables = {name for part in group for name in Bundle(part).tables}
                 self.add({name: pl.concat(self._folder.scan(name, runs), how="diagonal") for name in tables})
             for part in group:
                 self._drafts.remove(part)
@@ -45,7 +37,7 @@ class Parts:
         """The parts to rewrite as one, given whether each part that still holds a run is `mixed`."""
         groups: list[list[Path]] = [[]]
         size = 0
-        for part in self._folder.parts():
+        for part in (bundle.path for bundle in self._folder.parts()):
             part_bytes = sum(file.stat().st_size for file in part.iterdir())
             if part.name not in mixed:
                 yield [part]

@@ -41,7 +41,8 @@ class Results:
     Attributes:
         path: The folder.
         plan: The experiment, with every setting resolved.
-        missing: The `condition`, `replicate` and swept values of each planned run that is not finished.
+        missing: The `condition`, `replicate` and swept values of each planned run that is not finished,
+            and the cause of its `failure` if it failed.
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -50,8 +51,10 @@ class Results:
         self.plan = self._folder.plan()
         planned, finished = self.plan.run_table(), self._folder.finished()
         self._runs = planned.join(finished, on=["seed", "generations"], how="semi", maintain_order="left")
-        self.missing = planned.join(self._runs, on="seed", how="anti", maintain_order="left").drop(
-            "generations"
+        missing = planned.join(self._runs, on="seed", how="anti", maintain_order="left").drop("generations")
+        causes = self._folder.manifest()["failures"] if len(missing) else {}
+        self.missing = missing.with_columns(
+            pl.Series("failure", [causes.get(str(seed)) for seed in missing["seed"]], pl.String)
         )
 
     def __repr__(self) -> str:

@@ -7,20 +7,17 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from animat.evolution import NOT_STARTED
+from animat.experiments._admission import Done
 from animat.experiments._batch import Batch
 from animat.experiments._cell import Cell
 from animat.experiments._plan import Plan
-from animat.experiments._writer import Done
 
 
 def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     """Batches under way come first. Then the cells take turns, so that a study cut short is balanced."""
     finished = done.finished
     checkpoints = {
-        seed: (seeds[0], generation)
-        for seeds, generation in done.checkpoints.items()
-        for seed in seeds
-        if generation > finished.get(seed, NOT_STARTED)
+        seed: (seeds[0], generation) for seeds, generation in done.checkpoints.items() for seed in seeds
     }
     under_way: dict[tuple[Cell, int, int], list[int]] = defaultdict(list)
     waiting: dict[tuple[Cell, int], list[int]] = defaultdict(list)

@@ -1,79 +1,41 @@
-"""Taking a results folder for a plan, and adding to it so that a kill loses only the segments under way."""
+"""Adding to a results folder, so that a kill loses only the last second or two of work."""
 
 import json
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from itertools import count
+from pathlib import Path
 
+import numpy as np
 import polars as pl
 from filelock import FileLock, Timeout
 
 from animat.errors import FolderError
 from animat.evolution import NOT_STARTED, Segment
-from animat.experiments._atomic import DRAFT, Drafts
+from animat.experiments._admission import LOCK, holds_results, inspect
+from animat.experiments._atomic import Drafts
 from animat.experiments._batch import Batch
 from animat.experiments._checkpoints import Checkpoints
-from animat.experiments._folder import GROWING_TABLES, MANIFEST, TESTS, Folder, explaining_errors
-from animat.experiments._manifest import write_manifest
-from animat.experiments._parquet import as_frame
+from animat.experiments._folder import DAMAGED, GROWING_TABLES, TESTS, Folder, explaining_errors
+from animat.experiments._manifest import Environment, new_manifest, write_manifest
+from animat.experiments._parquet import as_frame, as_frames
 from animat.experiments._parts import Parts
 from animat.experiments._plan import Plan
+from animat.kernels.records import Record
 
-_LOCK = ".lock"
+# A part costs more to write than a short run does to evolve, so runs that end together share one.
+_SECONDS_BETWEEN_PARTS = 1.0
 
-
-class Done(NamedTuple):
-    """The last generation of each finished run, by seed, and of each batch under way, by its seeds.
-
-    `changed` names the user's code and data that this work was done with other versions of.
-    """
-
-    finished: dict[int, int]
-    checkpoints: dict[tuple[int, ...], int]
-    changed: Sequence[str] = ()
-
-
-def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
-    """What a folder holds. It is refused unless the plan would start, resume or extend it."""
-    with explaining_errors(folder.path):
-        if not _holds_results(folder):
-            return Done({}, {})
-        if origin := folder.manifest()["imported_from"]:
-            raise FolderError(
-                f"{folder.path} was imported from {origin}, and cannot be extended. Choose another folder "
-                "with --out; search.start_from can name this one."
-            )
-        done = Done(_generations(folder.finished()), Checkpoints(folder.path).generations())
-    if not (done.finished or done.checkpoints):  # As after a mistake that showed in the first generations.
-        return done
-    reached, planned = dict(done.finished), _generations(plan.run_table())
-    for seeds, generation in done.checkpoints.items():
-        # An extension that was begun can be set aside by asking for the finished runs again.
-        if seeds[0] not in reached or reached[seeds[0]] != planned.get(seeds[0]):
-            reached |= {seed: max(generation + 1, reached.get(seed, 0)) for seed in seeds}
-    if conflicts := plan.conflicts(stored := folder.plan(), reached):
-        raise FolderError(
-            f"{folder.path} holds a different experiment:\n"
-            + "".join(f"    {conflict}\n" for conflict in conflicts)
-            + "A folder can only gain replicates, generations, conditions, sweep values, later stages and "
-            "tests. Undo the change, or choose another folder with --out."
-        )
-    if (changed := plan.code_changes(stored, reached)) and not accept_changes:
-        raise FolderError(
-            f"{folder.path} was made with other versions of your own code or data:\n"
-            + "".join(f"    {name}\n" for name in changed)
-            + "Undo the change, or choose another folder with --out. To keep its runs and go on anyway, "
-            "add --accept-changes (accept_changes=True in Python), which the folder and its report record."
-        )
-    return done._replace(changed=changed)
+_BY_GENERATION = {"lineage", "generations", "snapshots", "schemas"}
 
 
 @contextmanager
 def writing(folder: Folder, plan: Plan, accept_changes: bool) -> Iterator["Writer"]:
     """Lock a folder, and make it if it is new. The lock goes with the process, however that ends."""
-    lock = FileLock(folder.path / _LOCK)
+    lock = FileLock(folder.path / LOCK)
     with explaining_errors(folder.path):
-        _holds_results(folder)
+        holds_results(folder)
         folder.path.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire(blocking=False)
@@ -96,75 +58,115 @@ class Writer:
 
     def __init__(self, folder: Folder, plan: Plan, accept_changes: bool) -> None:
         self.done = inspect(folder, plan, accept_changes)
-        self._folder, self._checkpoints, self._drafts = folder, Checkpoints(folder.path), Drafts(folder.path)
+        self._folder, self._checkpoints, self._drafts = folder, Checkpoints(folder), Drafts(folder.path)
+        self._subject, self._noted, self._flushed = plan.subject, True, time.monotonic()
+        self._ended: list[tuple[Batch, dict[str, Record]]] = []
+        self._figures: list[pl.DataFrame] = []
         with explaining_errors(folder.path):
+            sound = Folder(folder.path, self.done.damaged)
+            self._manifest = new_manifest(sound, plan, self.done.changed, len(self.done.finished))
+            for bundle in {file.parent for file in self.done.damaged} - {folder.path}:
+                self._set_aside(bundle)
             self._parts, self._earlier_runs = Parts(folder), folder.finished()
-            self._checkpoints.remove_stale(self.done.finished)
-            if self.done.changed:
-                (folder.path / TESTS).unlink(missing_ok=True)
-            write_manifest(folder, plan, self.done.changed, len(self.done.finished))
+            self._checkpoints.keep_only(self.done.checkpoints)
+            if self.done.changed and (folder.path / TESTS).exists():
+                self._drafts.remove(folder.path / TESTS)
+            write_manifest(folder, self._manifest)
 
     def states(self, batch: Batch) -> list[bytes]:
         """The states that a batch goes on from: its checkpoint, or those of the runs that it extends."""
         if batch.generation == NOT_STARTED:
             return batch.first_states()
         with explaining_errors(self._folder.path):
-            frames = self._checkpoints.states(batch) or self._earlier("states", batch)
+            frames = self._checkpoints.rows("states", batch) or self._earlier("states", batch.seeds)
             states = dict(pl.concat(frames).select("seed", "state").collect().iter_rows())
         return [states[seed] for seed in batch.seeds]
 
     def save(self, batch: Batch, segment: Segment) -> None:
-        """Keep a segment that went on from where `batch` stands."""
-        tables = {name: as_frame(record) for name, record in segment.tables.items()}
-        states = pl.LazyFrame({"seed": batch.seeds, "state": segment.states})
-        tables["states"] = states.with_columns(generation=pl.lit(segment.generation, pl.Int64))
+        """Keep a segment that went on from where `batch` stands. If it is the last, `flush` writes it."""
+        size = len(batch.seeds)
+        states = {
+            "seed": np.array(batch.seeds),
+            "state": np.array(segment.states, object),
+            "generation": np.full(size, segment.generation),
+        }
+        tables = segment.tables | {"states": states}
+        if segment.finished:
+            # For those who read the Parquet files without animat.
+            tables["runs"] = tables["runs"] | {
+                "condition": np.full(size, batch.cell.condition, object),
+                "replicate": np.array(batch.replicates),
+                "point": np.full(size, json.dumps(batch.cell.point), object),
+            }
+            self._ended.append((batch, tables))
+            return
         with explaining_errors(self._folder.path):
-            if segment.finished:
-                self._parts.add(self._whole_runs(batch, tables))
+            extends = self.done.finished.get(batch.seeds[0], NOT_STARTED)
+            self._checkpoints.save(batch, {name: as_frame(rows) for name, rows in tables.items()}, extends)
+
+    def save_tests(self, figures: Sequence[pl.DataFrame]) -> None:
+        self._figures += figures
+
+    def divide(self, batch: Batch, pieces: Sequence[Batch]) -> None:
+        with explaining_errors(self._folder.path):
+            self._checkpoints.divide(batch, pieces)
+
+    def note_environment(self, environment: Environment) -> None:
+        if environment not in self._manifest["environments"]:
+            self._manifest["environments"].append(environment)
+            self._noted = False
+
+    def note_failure(self, seed: int, cause: str) -> None:
+        self._manifest["failures"][str(seed)] = cause
+        self._noted = False
+
+    def flush_if_due(self) -> None:
+        if time.monotonic() - self._flushed >= _SECONDS_BETWEEN_PARTS:
+            self.flush()
+
+    def flush(self) -> None:
+        ended, figures, self._ended, self._figures = self._ended, self._figures, [], []
+        with explaining_errors(self._folder.path):
+            if not self._noted:
+                write_manifest(self._folder, self._manifest)
+                self._noted = True
+            if ended:
+                self._parts.add(self._whole_runs(ended))
+            for batch, _ in ended:
                 self._checkpoints.remove(batch)
-            else:
-                self._checkpoints.save(batch, tables)
+            if figures:
+                rows = pl.concat([self._folder.tests(), *figures], how="diagonal").lazy()
+                self._folder.test_bundle().add({"figures": rows}, self._drafts, replacing=["figures"])
+        self._flushed = time.monotonic()
 
     def tidy(self) -> None:
-        """Call this once every run is finished."""
+        """Call this once no run is under way."""
         with explaining_errors(self._folder.path):
             self._parts.merge()
-            self._checkpoints.remove_stale(self.done.finished)
+            self._checkpoints.keep_only(self._checkpoints.generations(self._folder.generations()))
             self._drafts.clear()
 
-    def _whole_runs(self, batch: Batch, last: dict[str, pl.LazyFrame]) -> dict[str, pl.LazyFrame]:
-        tables = dict(last)
-        for name in GROWING_TABLES[batch.cell.subject]:
-            earlier = [rows.filter(~pl.col("closing")) for rows in self._earlier(name, batch)]
-            if pieces := [
-                *earlier,
-                *self._checkpoints.rows(name, batch),
-                *([last[name]] if name in last else []),
-            ]:
-                tables[name] = pl.concat(pieces, how="diagonal")
-        for name in tables.keys() & {"lineage", "generations", "snapshots", "schemas"}:
-            tables[name] = tables[name].sort("seed", "generation", maintain_order=True)
-        # For those who read the Parquet files without animat.
-        tables["runs"] = last["runs"].with_columns(
-            condition=pl.lit(batch.cell.condition),
-            replicate=pl.Series(batch.replicates),
-            point=pl.lit(json.dumps(batch.cell.point)),
-        )
+    def _set_aside(self, bundle: Path) -> None:
+        """What is left of it may still be of use to someone."""
+        (place := self._folder.path / DAMAGED).mkdir(exist_ok=True)
+        name = "-".join(bundle.relative_to(self._folder.path).parts)
+        bundle.rename(next(free for n in count(1) if not (free := place / f"{name}.{n}").exists()))
+
+    def _whole_runs(self, ended: Sequence[tuple[Batch, dict[str, Record]]]) -> dict[str, pl.LazyFrame]:
+        begun = [batch for batch, _ in ended if batch.generation != NOT_STARTED]
+        tables = {}
+        for name in ("runs", "states", *GROWING_TABLES[self._subject]):
+            pieces = as_frames([last[name] for _, last in ended if name in last])
+            if begun and name in GROWING_TABLES[self._subject]:
+                earlier = self._earlier(name, [seed for batch in begun for seed in batch.seeds])
+                so_far = [rows for batch in begun for rows in self._checkpoints.rows(name, batch)]
+                pieces = [*(rows.filter(~pl.col("closing")) for rows in earlier), *so_far, *pieces]
+            if pieces:
+                rows = pl.concat(pieces, how="diagonal")
+                tables[name] = (
+                    rows.sort("seed", "generation", maintain_order=True) if name in _BY_GENERATION else rows
+                )
         return tables
 
-    def _earlier(self, table: str, batch: Batch) -> list[pl.LazyFrame]:
-        return self._folder.scan(table, self._earlier_runs.filter(pl.col("seed").is_in(batch.seeds)))
-
-
-def _holds_results(folder: Folder) -> bool:
-    """False for a new or empty folder. One with anything else in it is refused."""
-    if (folder.path / MANIFEST).exists():
-        folder.manifest()
-        return True
-    if folder.path.is_file() or {entry.name for entry in folder.path.glob("*")} - {_LOCK, DRAFT, MANIFEST}:
-        raise FolderError(f"{folder.path}: something else is already there. Choose a new or empty folder.")
-    return False
-
-
-def _generations(runs: pl.DataFrame) -> dict[int, int]:
-    return dict(runs.select("seed", "generations").iter_rows())
+    def _earlier(self, table: str, seeds: Collection[int]) -> list[pl.LazyFrame]:
+        return self._folder.scan(table, self._earlier_runs.filter(pl.col("seed").is_in(seeds)))

@@ -18,6 +18,10 @@ class BitRows:
         self.rows, self.longest, self._crossover = rows, rows * width, crossover
         self._bits = Bits(bits=1, flip_rate=flip_rate).encoding(self.longest)
 
+    @property
+    def working_bytes(self) -> int:
+        return self._bits.working_bytes
+
     def random(self, keys: Array) -> Genomes:
         return self._bits.random(keys)
 

@@ -83,6 +83,10 @@ class _ByteEncoding:
     def longest(self) -> int:
         return self.settings.max_length
 
+    @property
+    def working_bytes(self) -> int:
+        return 4 * self.settings.length
+
     def random(self, keys: Array) -> Genomes:
         length = self.settings.length
         sites = _random(keys, length, np.array(self.codons, np.uint8))

@@ -28,6 +28,11 @@ class Encoding(Protocol):
         """The greatest length of a genome."""
         ...
 
+    @property
+    def working_bytes(self) -> int:
+        """Roughly the memory that a genome takes while it is bred, decoded and saved."""
+        ...
+
     def random(self, keys: Array) -> Genomes:
         """One new genome for each key."""
         ...

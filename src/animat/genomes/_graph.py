@@ -154,6 +154,10 @@ class GraphEncoding:
     def longest(self) -> int:
         return COLUMNS * self.limits.rows
 
+    @property
+    def working_bytes(self) -> int:
+        return 4 * self.longest
+
     def random(self, keys: Array) -> Genomes:
         limits, rows = self.limits, np.tile(self._founder, (len(keys), 1, 1))
         luck, kinds = uniforms(keys, len(self._founder)), self._founder[:, KIND]

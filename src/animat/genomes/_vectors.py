@@ -70,6 +70,10 @@ class VectorEncoding:
     def longest(self) -> int:
         return self.count
 
+    @property
+    def working_bytes(self) -> int:
+        return 32 * self.longest
+
     @abstractmethod
     def numbers(self, genomes: Genomes) -> Array:
         """`[genome, number]`."""

@@ -19,6 +19,8 @@ from animat.settings._words import as_toml, choices, match_word
 
 T = TypeVar("T")
 
+_LARGEST = 10**18  # Kernels count in 64 bits.
+
 
 def _listed(value: Any) -> tuple[Any, ...]:
     is_one = isinstance(value, str | Mapping | BaseModel) or not hasattr(value, "__iter__")
@@ -67,6 +69,8 @@ def _read_item(item: Any, annotation: Any) -> Any:
     # pydantic would take true for 1.
     if isinstance(item, bool) and not _admits_bool(annotation):
         raise ValueError(f"{as_toml(item)} does not fit here. {_expected(annotation)}")
+    if isinstance(item, int) and abs(item) > _LARGEST:
+        raise ValueError("this number is too large. Give one of at most 18 digits.")
     if isinstance(item, str):
         return match_word(item, choices(annotation)) or item
     return item

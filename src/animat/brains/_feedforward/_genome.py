@@ -69,6 +69,10 @@ class WeightEncoding:
     def longest(self) -> int:
         return len(self.wiring) + ("hillclimb" in self.settings.mutation)
 
+    @property
+    def working_bytes(self) -> int:
+        return 32 * self.longest
+
     def random(self, keys: Array) -> Genomes:
         return Genomes.of_rows(self._sites(Genomes.of_rows(self._draws(keys))))
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from animat.experiments._interrupts import reliable_interrupts
+from animat.workers import reliable_interrupts
 
 
 def test_an_interrupt_that_a_callback_drops_comes_again():

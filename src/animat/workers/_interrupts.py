@@ -1,4 +1,4 @@
-"""Ctrl-C: it reaches the driver alone, and always as a KeyboardInterrupt."""
+"""Ctrl-C reaches the driver alone, and always as a KeyboardInterrupt. SIGTERM ends it as tidily."""
 
 import _thread
 import multiprocessing.resource_tracker
@@ -18,18 +18,20 @@ def reliable_interrupts() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    pressed = raised = False
+    stop: BaseException | None = None
+    raised = False
     repeats: list[threading.Timer] = []
 
-    def on_signal(*_: Any) -> None:
-        nonlocal pressed, raised
+    def on_signal(number: int, _: Any) -> None:
+        nonlocal stop, raised
+        stop = stop or (KeyboardInterrupt() if number == signal.SIGINT else SystemExit(128 + number))
         if not raised:  # A second one must not cut short the stopping of the workers.
-            pressed = raised = True
-            raise KeyboardInterrupt
+            raised = True
+            raise stop
 
     def on_dropped(dropped: Any) -> None:
         nonlocal raised
-        if dropped.exc_type is not KeyboardInterrupt:
+        if stop is None or dropped.exc_value is not stop:
             usual_hook(dropped)
             return
         repeats.append(threading.Timer(0.05, _thread.interrupt_main))
@@ -37,16 +39,17 @@ def reliable_interrupts() -> Iterator[None]:
         raised = False
 
     usual_hook, sys.unraisablehook = sys.unraisablehook, on_dropped
-    usual_handler = signal.signal(signal.SIGINT, on_signal)
+    usual_handlers = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield
     finally:
         for repeat in repeats:
             repeat.cancel()
         sys.unraisablehook = usual_hook
-        signal.signal(signal.SIGINT, usual_handler)
-        if pressed:
-            raise KeyboardInterrupt from None
+        for number, handler in usual_handlers.items():
+            signal.signal(number, handler)
+        if stop:
+            raise stop from None
 
 
 @contextmanager

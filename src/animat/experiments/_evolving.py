@@ -1,0 +1,63 @@
+"""A batch as a job: each segment is saved, and the next goes on from it."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any
+
+from animat.evolution import BaseSetup, Segment, advance
+from animat.experiments._batch import Batch
+from animat.experiments._cell import Cell
+from animat.experiments._manifest import Environment, environment, libraries
+from animat.experiments._progress import Report
+from animat.experiments._writer import Writer
+from animat.workers import Workers
+
+# The most work that a kill costs a batch. Large states and large clusters get longer, so that the one
+# process that writes keeps up.
+SEGMENT_SECONDS = 1.5
+_STATE_BYTES_PER_SEGMENT, _WORKERS_PER_SEGMENT, _LONGEST = 3e6, 16, 120
+
+
+@dataclass(frozen=True)
+class Evolving:
+    """Without `states`, it goes on from those in the folder."""
+
+    batch: Batch
+    writer: Writer
+    report: Report
+    states: list[bytes] | None = None
+
+    @property
+    def cell(self) -> Cell:
+        return self.batch.cell
+
+    @property
+    def replicates(self) -> tuple[int, ...]:
+        return self.batch.replicates
+
+    def submit(self, workers: Workers) -> Future[Any]:
+        states, built = self.states or self.writer.states(self.batch), self.cell.built
+        stretch = max(1, sum(map(len, states)) / _STATE_BYTES_PER_SEGMENT)
+        seconds = min(SEGMENT_SECONDS * stretch * max(1, workers.count / _WORKERS_PER_SEGMENT), _LONGEST)
+        setup = workers.portable(built.setup, built.own)
+        return workers.submit(_advance, libraries([self.cell]), setup, self.batch.seeds, states, seconds)
+
+    def keep(self, result: tuple[Segment, Environment]) -> "Evolving | None":
+        segment, where = result
+        self.writer.note_environment(where)
+        self.writer.save(self.batch, segment)
+        advanced = replace(self.batch, generation=segment.generation)
+        self.report(
+            self.batch.evaluations_left - advanced.evaluations_left, segment.finished * len(self.replicates)
+        )
+        return None if segment.finished else replace(self, batch=advanced, states=segment.states)
+
+    def halves(self) -> list["Evolving"]:
+        self.writer.divide(self.batch, halves := self.batch.halves())
+        return [replace(self, batch=half, states=None) for half in halves]
+
+
+def _advance(
+    names: tuple[str, ...], setup: BaseSetup, seeds: tuple[int, ...], states: list[bytes], seconds: float
+) -> tuple[Segment, Environment]:
+    return advance(setup, seeds, states, seconds), environment(names)

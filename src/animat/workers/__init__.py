@@ -1,0 +1,18 @@
+"""Where jobs run: in this process, in others on this machine, or on a cluster. It knows nothing of runs."""
+
+from animat.workers._interrupts import reliable_interrupts
+from animat.workers._opening import Place, open_workers
+from animat.workers._processes import WorkerDiedError, machine_memory
+from animat.workers._slurm import Slurm
+from animat.workers._workers import Workers, count_workers
+
+__all__ = [
+    "Place",
+    "Slurm",
+    "WorkerDiedError",
+    "Workers",
+    "count_workers",
+    "machine_memory",
+    "open_workers",
+    "reliable_interrupts",
+]
