@@ -6,7 +6,7 @@ from helpers import assert_same_results, run
 from polars.testing import assert_frame_equal
 
 import animat
-from animat.experiments import _runner
+from animat.experiments import _evolving
 from animat.tasks import BlockCatching
 
 SMALL = {"width": 8, "gap": 0, "catch": 1, "avoid": 3, "steps": 12}
@@ -100,7 +100,7 @@ def test_a_run_stops_with_its_first_solver_and_is_otherwise_the_same(tmp_path, m
     curve = animat.analysis.curves(stopped, "lineage", ["score"])
     assert curve["score"][-1] == pytest.approx(stopped.runs["score"].mean())
 
-    monkeypatch.setattr(_runner, "SEGMENT_SECONDS", 0)
+    monkeypatch.setattr(_evolving, "SEGMENT_SECONDS", 0)
     run(tmp_path / "broken", search=search(6, stop_when_solved=True), **settings)
     assert_same_results(
         run(tmp_path / "broken", search=search(20, stop_when_solved=True), **settings), stopped

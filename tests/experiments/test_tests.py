@@ -5,7 +5,7 @@ import pytest
 from helpers import assert_same_results, run, snapshot
 
 import animat
-from animat.experiments import _runner, _scoring_tests
+from animat.experiments import _evolving, _scoring_tests
 from animat.tasks import BlockCatching
 
 STUDY = {
@@ -66,7 +66,7 @@ def test_blind_agents_score_by_chance(tested):
 def test_tests_are_added_changed_and_dropped_without_evolving(tested, tmp_path, monkeypatch):
     run(tmp_path, **STUDY)
     parts = snapshot(tmp_path / "parts")
-    monkeypatch.setattr(_runner, "advance", None)
+    monkeypatch.setattr(_evolving, "advance", None)
     monkeypatch.setattr(_scoring_tests, "_RUNS_PER_JOB", 2)
     assert (
         len(run(tmp_path, tests={"noise": {"task.noise": 0.5}, "gone": {"task.steps": 5}}, **STUDY).tests)

@@ -31,6 +31,18 @@ SMALL = {
 ON_LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 LOOPBACK = next(name for name in psutil.net_if_addrs() if name.startswith("lo"))
 
+FAKE_SLURM = {
+    "sbatch": """
+        cat > script
+        echo "$@" > options
+        grep -q 'p nowhere' script && echo invalid partition >&2 && exit 1
+        SLURM_JOB_ID=$$ setsid bash -c "$(cat script)" >> log 2>&1 &
+        echo $! >> jobs
+    """,
+    "squeue": "for job in $(cat jobs); do grep -qs '^State:.[RSD]' /proc/$job/status && echo $job; done; :",
+    "scancel": "for job in $(cat jobs); do kill -9 -- -$job; done",
+}
+
 # Dask leaves sockets to the garbage collector.
 pytestmark = pytest.mark.filterwarnings(
     "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"
@@ -149,18 +161,7 @@ def test_an_address_where_nothing_listens_is_named(tmp_path, monkeypatch):
 def slurm(tmp_path, monkeypatch):
     """Stands in for SLURM's three commands, and really runs the scripts. Gives the file of jobs."""
     (tools := tmp_path / "slurm").mkdir()
-    for name, text in {
-        "sbatch": (("cat > script; echo \"$@\" > options; grep -q 'p nowhere' script && echo invalid "
-        "partition ")
-        (">&2 && "
-        "exit 1\n"))
-        'SLURM_JOB_ID=$$ setsid bash -c "$(cat script)" >> log '
-        '2>&1 & echo '
-        '$! >> jobs',
-        "squeue": ("for job in $(cat jobs); do grep -qs '^State:.[RSD]' /proc/$job/status && echo $job; "
-        "done; true"),
-        "scancel": "for job in $(cat jobs); do kill -9 -- -$job; done",
-    }.items():
+    for name, text in FAKE_SLURM.items():
         (tools / name).write_text(f"#!/bin/bash\ncd '{tools}'\n{text}\n")
         (tools / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{tools}:{os.environ['PATH']}")
