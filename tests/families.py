@@ -29,6 +29,7 @@ TASKS = {
     "hexapod": tasks.Hexapod(time=12, dt=1, generator="mixed"),
     "visual-categorization": tasks.VisualCategorization(speed=20, dt=1, offsets=[-20, 5, 30]),
     "double-pole": tasks.DoublePole(steps=14, velocities=False, with_concepts=True),
+    "classification": tasks.Classification(rows=60, steps=2),
     "gymnasium": tasks.Gymnasium(episodes=3, steps=25, hide=[1, 3], concepts="observation[1]"),
     "pendulum": tasks.Gymnasium(
         env="Pendulum-v1", episodes=2, steps=8, cuts=[-0.5, 0.5], concepts="observation[2]"

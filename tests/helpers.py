@@ -27,13 +27,15 @@ def assert_same_results(first, second):
     assert_frame_equal(first.generations, second.generations, check_exact=True)
     assert_frame_equal(first.snapshots, second.snapshots, check_exact=True)
     assert_frame_equal(first.tests, second.tests, check_exact=True)
+    assert_frame_equal(first.schemas, second.schemas, check_exact=True)
     cell = first.plan.cells[-1]
     every = Record(**cell.settings["record"]).genome_interval
     last = first.runs.filter(seed=cell.seeds[0])["generations"].item()
     choices = [{"generation": g} for g in range(0, last, every * max(1, last // every // 7))]
     for choice in [{}, {"best": True}, *choices]:
-        ours, theirs = (r.agent(cell.condition, 0, where=cell.point, **choice) for r in (first, second))
-        assert ours.genome.tobytes() == theirs.genome.tobytes()
+        runs = (results.stored(cell.condition, 0, where=cell.point) for results in (first, second))
+        ours, theirs = (run.chosen(choice.get("generation"), "best" in choice) for run in runs)
+        assert ours.values.tobytes() == theirs.values.tobytes()
 
 
 def snapshot(folder):

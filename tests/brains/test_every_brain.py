@@ -60,7 +60,7 @@ def test_equal_signatures_mean_equal_behaviour_and_only_chance_uses_the_key(brai
     for agent in range(600):
         twin = first_with.setdefault(networks.signatures[agent].tobytes(), agent)
         assert (done[:, :, agent] == done[:, :, twin]).all()
-    assert len(first_with) < 600 or isinstance(brain.genome, Reals)  # There every mutation counts.
+    assert len(first_with) < 600 or isinstance(brain.genome, Reals | brains.Weights)  # Every mutation counts.
     changed = (behaviour(brain, networks, ACTIONS, inputs) != done).any(axis=(0, 1, 3))
     chance = np.zeros(600, bool) if networks.chance is None else networks.chance
     assert not changed[~chance].any()
@@ -82,6 +82,8 @@ def test_any_genome_gives_finite_values(brain):
 
 
 def test_a_network_goes_on_from_the_memory_that_it_is_given(brain, genomes):
+    if not brain.hidden:
+        pytest.skip("It has no memory.")
     networks, everyone = brain.decode(genomes, SENSORS, ACTIONS), np.arange(AGENTS)
     first, second = (convert(pack(sensed), SENSORS, brain.real) for sensed in INPUTS[:2])
     given = convert(pack(INPUTS[2, np.arange(brain.hidden) % SENSORS]), brain.hidden, brain.real)

@@ -14,6 +14,9 @@ SEARCHES = {
     **{name: kind() for name, kind in search.KINDS.items()},
     **{name: search.GA(selection=name) for name in ("tournament", "rank", "lexicase")},
     "crossing elitist": search.GA(crossover=0.6, elites=3),
+    "steady state": search.GA(
+        selection="rank", parent_scalar=0.9, offspring=40, crossover=0.5, mutate_crossed=False
+    ),
     "crossing archive": search.MapElites(crossover=0.5, ties="keep", batch=100),
 }
 

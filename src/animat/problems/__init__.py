@@ -10,6 +10,7 @@ from animat.problems._measuring import check_measures, describe, sizes_of
 from animat.problems._outcome import Outcome, chosen_trials, evaluate, evaluate_all, outcome_of
 from animat.problems._problem import Judge, Problem
 from animat.problems._recording import Trace
+from animat.problems._rollout import roll_out
 from animat.problems._teaching import encoding_for
 from animat.settings import Family
 
@@ -22,7 +23,6 @@ KINDS: dict[str, type[Problem]] = {
 """Every problem that needs no brain, by its kind; the first is the default."""
 
 FAMILY = Family(Problem, KINDS, "animat.problems.Problem")  # type: ignore[type-abstract]
-from animat.problems._rollout import roll_out
 
 __all__ = [
     "CONNECTIONS",

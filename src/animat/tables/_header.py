@@ -70,10 +70,11 @@ class Header:
 def find_header(path: str | Path, wanted: Sequence[str]) -> Header:
     """The first line that has the most of the wanted columns, and of those the most columns."""
 
-    def fit(header: Header) -> tuple[int, bool, int]:
+    def fit(header: Header) -> tuple[int, bool, bool, int]:
         # Spaces also part the words of a title.
         found = sum(bool(header.positions(one)) for one in wanted)
-        return found, header.separator != " " and len(header.names) > 1, sum(map(bool, header.names))
+        is_parted = header.separator != " " and len(header.names) > 1
+        return found, is_parted, not header.holds_numbers, sum(map(bool, header.names))
 
     return max(_readings(path), key=fit)
 

@@ -65,7 +65,8 @@ def _read(
 ) -> Dataset:
     """Every condition has a task of its own, and they need not each read the file."""
     header = find_header(path, [*filter(None, [label]), *features]) if has_header else number_columns(path)
-    if has_header and header.holds_numbers:
+    # Columns may well be named by numbers, such as wavelengths, if the label shows that there is a header.
+    if has_header and header.holds_numbers and not (label and header.positions(label)):
         raise InputError(
             f"{path}, line {header.line}: these are numbers, not names. Set header = false, or name "
             "the columns."
