@@ -99,7 +99,7 @@ class Leg:
             living = self._populations.living(run)
             if stopped[run]:  # An archive need not have taken the solver.
                 living = np.append(living, self._states[run].solved_at - 1)
-            pedigree.add(window.births(run), living, functools.partial(window.genome, run))
+            pedigree.add(window.births(run), living, functools.partial(window.genomes, run))
             for ancestors in pedigree.settle(living) if settle or pedigree.has_doubled else ():
                 self._rows.add_ancestors(self._seeds[run], ancestors)
         window.clear()

@@ -52,10 +52,13 @@ class Window:
         own = (values[:rows, run].ravel() for values in (self._parents, self._mates, self._operators))
         return Births._make([self._ids[:rows].ravel(), *own, np.repeat(self.generations, brood_size)])
 
-    def genome(self, run: int, position: int) -> Array:
-        """That of one of a run's `births` whose genome is kept."""
-        row, agent = divmod(position, brood_size := self._ids.shape[1])
-        return self._genomes[row][run * brood_size + agent]
+    def genomes(self, run: int, positions: Array) -> list[Genomes]:
+        """Those of some of a run's `births` whose genomes are kept, in a batch for each generation."""
+        rows, agents = np.divmod(positions, brood_size := self._ids.shape[1])
+        return [
+            self._genomes[row].take(run * brood_size + agents[rows == row])
+            for row in np.unique(rows).tolist()
+        ]
 
     def statistics(self, kept: Array) -> Record:
         """Figures of the population, where a mask `[generation, run]` says."""

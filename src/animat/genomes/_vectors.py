@@ -14,7 +14,7 @@ from animat.genomes._creep import Creeping, creep_size, reflected
 from animat.genomes._crossover import DEFAULT_CROSSOVER, Crossover, cross
 from animat.genomes._encoding import BY_RATE, Coding, Genomes
 from animat.kernels import Array, jit
-from animat.kernels.streams import Key, below, draw, normal, uniform, uniforms
+from animat.kernels.streams import Key, below, draw, normal, random_bytes, uniform, uniforms
 
 Start = Callable[[Array], Array]
 """Makes founders' numbers, `[genome, number]`, of evenly random ones."""
@@ -122,6 +122,14 @@ class _RealEncoding(VectorEncoding):
 
 
 class _BitEncoding(VectorEncoding):
+    def random(self, keys: Array) -> Genomes:
+        if self.settings.bits > 1 or self.start is not np.asarray:
+            return super().random(keys)
+        # A plain string of bits need not be drawn as numbers.
+        return Genomes.of_rows(
+            np.unpackbits(random_bytes(keys, -(-self.count // 8)).T, axis=1, count=self.count)
+        )
+
     @property
     def longest(self) -> int:
         return int(self.count * self.settings.bits)

@@ -55,7 +55,7 @@ class Judge:
     """Stands for an `Evaluator`. Every genome is scored, as few are met twice."""
 
     def __init__(self, problem: Problem, measures: Sequence[Any]) -> None:
-        self._problem, self._names, self._register = problem, ("score", *measures), Register()
+        self._problem, self._names, self._register = problem, ("score", *measures), Register(0)
 
     def __call__(self, genomes: Genomes, trials: Trials, keys: Array) -> Record:
         found = self._problem.judge(genomes, keys) | {"genome_length": genomes.lengths}

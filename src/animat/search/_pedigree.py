@@ -51,7 +51,7 @@ class Pedigree:
         self._encoding, self._seed = encoding, np.array([seed])
         self._births = Births._make(np.empty((len(Births._fields), 0), np.int64))
         self._added: list[Births] = []
-        self._kept: dict[int, Array] = {}
+        self._kept: list[Genomes] = []  # In the order of their births.
         self._last_settled: Genomes | None = None
 
     @staticmethod
@@ -62,23 +62,21 @@ class Pedigree:
         self._births = self.saved_births(saved)
         if "ancestor.values" in saved:
             self._last_settled = nested_ragged("ancestor", saved)
-        if len(ids := self._births.id[is_kept(self._births.operator)]):
-            genomes = nested_ragged("kept", saved)
-            self._kept = {int(birth): genomes[index].copy() for index, birth in enumerate(ids)}
+        if "kept.values" in saved:
+            self._kept = [nested_ragged("kept", saved)]
         return self
 
     def save(self) -> Record:
         """Call `settle` first."""
         ancestor = {} if self._last_settled is None else nest_ragged("ancestor", self._last_settled)
-        kept = nest_ragged("kept", Genomes.of(list(self._kept.values()))) if self._kept else {}
+        kept = nest_ragged("kept", self._kept[0]) if self._kept else {}
         return {"births": np.array(self._births), **ancestor, **kept}
 
-    def add(self, births: Births, living: Array, genome_of: Callable[[int], Array]) -> None:
-        """Record the latest births that have left a line. `genome_of` takes a position in them."""
+    def add(self, births: Births, living: Array, genomes_of: Callable[[Array], list[Genomes]]) -> None:
+        """Record the latest births that have left a line. `genomes_of` takes positions in them."""
         rows, _ = _surviving(births.id, births.parent, living[living >= births.id[0]])
         self._added.append(births.take(rows))
-        for row in rows[is_kept(births.operator[rows])].tolist():
-            self._kept[int(births.id[row])] = genome_of(row).copy()
+        self._kept += genomes_of(rows[is_kept(births.operator[rows])])
 
     @property
     def has_doubled(self) -> bool:
@@ -89,28 +87,34 @@ class Pedigree:
         """Forget extinct branches, and give out the ancestors that all the living have come to share."""
         births = Births._make(map(np.concatenate, zip(self._births, *self._added, strict=True)))
         rows, shared = _surviving(births.id, births.parent, living)
-        self._births, self._added = births.take(rows[shared:]), []
-        for stretch in self._replay(births.take(rows[:shared]), until=self._births.generation[0]):
+        settled = self._with_genomes(births, rows[:shared])
+        (self._births, self._kept), self._added = self._with_genomes(births, rows[shared:]), []
+        for stretch in self._replay(*settled, until=self._births.generation[0]):
             self._last_settled = Genomes.of([stretch.genomes[len(stretch.until) - 1]])
             yield stretch
-        self._kept = {
-            birth: self._kept[birth] for birth in self._births.id[is_kept(self._births.operator)].tolist()
-        }
 
     def line_to(self, agent: int, generation: int) -> Iterator[Ancestors]:
         """The rest of the line of an agent that lives in this generation, ending with the agent."""
         rows, _ = _surviving(self._births.id, self._births.parent, np.array([agent]))
-        return self._replay(self._births.take(rows), until=generation + 1)
+        return self._replay(*self._with_genomes(self._births, rows), until=generation + 1)
 
-    def _replay(self, line: Births, until: int) -> Iterator[Ancestors]:
+    def _with_genomes(self, births: Births, rows: Array) -> tuple[Births, list[Genomes]]:
+        """Some of all the births, and one batch of those of their genomes that are kept, if any are."""
+        kept = is_kept(births.operator)
+        if not len(places := (kept.cumsum() - 1)[rows[kept[rows]]]):
+            return births.take(rows), []
+        if len(self._kept) > 1:
+            self._kept = [Genomes.join(self._kept)]
+        return births.take(rows), [self._kept[0].take(places)]
+
+    def _replay(self, line: Births, kept: list[Genomes], until: int) -> Iterator[Ancestors]:
         keys, ends = birth_keys(self._seed, line.id)[:, None], np.append(line.generation[1:], until)
         genome, only = self._last_settled, np.zeros(1, np.int64)
         stretch, size = [], 0
-        for stop, (birth, operator) in enumerate(
-            zip(line.id.tolist(), line.operator.tolist(), strict=True), start=1
-        ):
-            if birth in self._kept:
-                genome = Genomes.of([self._kept[birth]])
+        ready = (batch.take(np.array([place])) for batch in kept for place in range(len(batch)))
+        for stop, operator in enumerate(line.operator.tolist(), start=1):
+            if is_kept(operator):
+                genome = next(ready)
             elif genome is None:
                 genome = self._encoding.random(keys[stop - 1])
             elif operator != Operator.COPY:
