@@ -11,7 +11,7 @@ from animat.ecology import THINGS, World
 from animat.report._figures import COLOURS, ONE_COLUMN, Drawing, render
 
 PALETTE = dict(
-    zip(THINGS, ("#555555", "#7a4a12", "#a6dcb4", COLOURS[1], COLOURS[0], COLOURS[3], "#ffffff"), strict=True)
+    zip(THINGS, ("#a0a0a0", "#7a4a12", "#a6dcb4", COLOURS[1], COLOURS[0], COLOURS[3], "#ffffff"), strict=True)
 )
 
 FRAMES = 120
