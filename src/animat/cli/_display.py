@@ -49,7 +49,7 @@ def show_summary(results: Results) -> None:
 
 
 def _show_scores(results: Results) -> None:
-    axes, of_memory = results.plan.axes, ["R", "R_floor"] * (results.plan.subject == "task")
+    axes, of_memory = results.plan.axes, ["R", "R_floor"] * results.plan.has_memory
     rows = (
         [
             row["condition"],

@@ -34,6 +34,11 @@ class Plan:
         """That of all the cells."""
         return self.cells[0].subject
 
+    @property
+    def has_memory(self) -> bool:
+        """Whether any of its brains has some. If not, R and smearedness say nothing."""
+        return any(cell.settings.get("brain", {}).get("hidden") for cell in self.cells)
+
     def require(self, *subjects: str) -> None:
         self.cells[0].require(*subjects)
 

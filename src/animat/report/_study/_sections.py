@@ -24,6 +24,7 @@ _CAPTIONS = {
     "R": "R along the line of descent. Dotted: what the same memory scores by chance.",
     "Sn": "Smearedness of nodes: how far single nodes mix concepts.",
     "Sc": "Smearedness of concepts: how far single concepts spread over nodes.",
+    "squared_error": "The mean squared error along the line of descent.",
     "best_score": "The best score in the population.",
     "mean_score": "The population's mean score.",
     "genome_length": "The mean length of the genomes.",
@@ -284,8 +285,8 @@ class Sections(Parts):
             yield Plate(f"architectures-{cell.label}", "With their scores on new seeds.", [sheet])
 
     def _with_values(self, columns: Iterable[str]) -> list[str]:
-        """A task without concepts has no R to draw."""
-        runs = self._results.runs
+        """A task without concepts has no R to draw, nor has a brain without memory."""
+        runs = self._results.runs.drop(() if self._plan.has_memory else MEASURES)
         return [name for name in dict.fromkeys(columns) if name in runs and runs[name].count()]
 
     def _compare(self, column: str, test: str | None = None) -> Comparison:
