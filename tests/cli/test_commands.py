@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -19,7 +20,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_from_a_study_to_its_report(tmp_path):
-    assert "\nquickstart  Markov Brains" in command("studies").stdout
+    assert re.search("\nquickstart +Markov Brains", command("studies").stdout)
     (tmp_path / "my study.toml").write_text(command("studies", "quickstart").stdout)
     ran = command("run", "my study.toml", *SMALL, cwd=tmp_path)
     assert (ran.returncode, ran.stderr) == (0, "")

@@ -7,8 +7,8 @@ from families import BRAINS
 from helpers import assert_same_results, run
 
 import animat
-from animat.evolution import Setup
-from animat.experiments import _runner, _schedule
+from animat.evolution import Setup, _search_setup
+from animat.experiments import _runner
 from animat.problems import Cases, Training
 from animat.search import Verdict
 from animat.tasks import BlockCatching, NBack, NumberComparison
@@ -115,7 +115,7 @@ def test_a_run_does_not_depend_on_batches_pauses_or_extension(tmp_path, monkeypa
     }
     unbroken = run(tmp_path / "unbroken", replicates=3, search={"generations": 14}, **settings)
     monkeypatch.setattr(_runner, "SEGMENT_SECONDS", 0)
-    monkeypatch.setattr(_schedule, "_AGENTS_PER_BATCH", 1)
+    monkeypatch.setattr(_search_setup, "_AGENTS_PER_BATCH", 1)
     run(tmp_path / "broken", replicates=2, search={"generations": 6}, **settings)
     assert_same_results(
         run(tmp_path / "broken", replicates=3, search={"generations": 14}, **settings), unbroken

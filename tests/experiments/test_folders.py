@@ -11,7 +11,8 @@ from helpers import assert_same_results, run, snapshot
 
 import animat
 from animat.errors import FolderError
-from animat.experiments import _checkpoints, _parts, _runner, _schedule, _writer, estimate
+from animat.evolution import _search_setup
+from animat.experiments import _checkpoints, _parts, _runner, _writer, estimate
 
 BASE = {
     "replicates": 3,
@@ -60,7 +61,7 @@ def die_after(monkeypatch):
 
 def test_workers_and_batches_change_nothing(unbroken, tmp_path, monkeypatch):
     assert_same_results(unbroken, run(tmp_path / "two", workers=2, **BASE))
-    monkeypatch.setattr(_schedule, "_AGENTS_PER_BATCH", 1)
+    monkeypatch.setattr(_search_setup, "_AGENTS_PER_BATCH", 1)
     assert_same_results(unbroken, run(tmp_path / "singly", **BASE))
 
 

@@ -16,7 +16,7 @@ def test_tables_have_their_declared_columns_and_the_swept_keys(study, table):
     assert (
         len(frame)
         == study.scan(table).collect().height
-        == 24 * {"runs": 1, "snapshots": 0, "operators": 0}.get(table, 61)
+        == 24 * {"runs": 1, "snapshots": 0, "operators": 0, "schemas": 0}.get(table, 61)
     )
 
 

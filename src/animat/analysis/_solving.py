@@ -13,7 +13,9 @@ def solving_curves(results: Results) -> pl.DataFrame:
     It is Kaplan and Meier's estimate. `low` and `high` bound its 95% interval, by Greenwood's formula on the
     log-log scale; they are null before the first run is solved and after the last.
     """
-    return kaplan_meier(_times(results), results.plan.axes).rename({"time": "evaluations", "share": "solved"})
+    return kaplan_meier(_times(results), results.plan.axes).rename(
+        {"until": "evaluations", "share": "solved"}
+    )
 
 
 def solving_times(results: Results, baseline: str | None = None) -> pl.DataFrame:
@@ -25,7 +27,7 @@ def solving_times(results: Results, baseline: str | None = None) -> pl.DataFrame
         - `p`, `p_holm`: the log-rank test against the baseline, and Holm's correction over this table.
     """
     runs, axes = _times(results), results.plan.axes
-    tests = log_rank(runs, axes, choose_baseline(results, baseline)).drop("z")
+    tests = log_rank(runs, axes, choose_baseline(results, baseline)).drop("_z")
     return (
         medians(runs, axes)
         .rename({"events": "solved"})
@@ -36,4 +38,4 @@ def solving_times(results: Results, baseline: str | None = None) -> pl.DataFrame
 def _times(results: Results) -> pl.DataFrame:
     results.plan.require("task", "problem")
     time, event = pl.coalesce("solved_at", "evaluations"), pl.col("solved_at").is_not_null()
-    return results.runs.select("condition", *results.plan.axes, time=time, event=event)
+    return results.runs.select("condition", *results.plan.axes, until=time, _met=event)

@@ -16,7 +16,7 @@ def survival_curves(results: Results) -> pl.DataFrame:
     return kaplan_meier(_times(results), axes).select(
         "condition",
         *axes,
-        step="time",
+        step="until",
         surviving=1 - pl.col("share"),
         low=1 - pl.col("high"),
         high=1 - pl.col("low"),
@@ -44,7 +44,7 @@ def compare_survival(results: Results) -> pl.DataFrame:
         )
         for first, other in enumerate(names)
     )
-    found = pl.when(pl.col("z") < 0).then(pl.lit("longer")).otherwise(pl.lit("shorter"))
+    found = pl.when(pl.col("_z") < 0).then(pl.lit("longer")).otherwise(pl.lit("shorter"))
     return tests.with_columns(p_holm=holm(tests["p"].to_numpy())).select(
         "condition",
         "other",
@@ -57,4 +57,4 @@ def compare_survival(results: Results) -> pl.DataFrame:
 
 def _times(results: Results) -> pl.DataFrame:
     results.plan.require("ecology")
-    return results.runs.select("condition", *results.plan.axes, time="steps", event="extinct")
+    return results.runs.select("condition", *results.plan.axes, until="steps", _met="extinct")

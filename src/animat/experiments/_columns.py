@@ -188,8 +188,13 @@ _DERIVED = {
         "fixation_rate",
         "at",
     ),
-    *("time", "event", "z", "other", "surviving", "since", "rate", "bound", "excess", "architecture"),
     *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
+}
+
+# And those that only some kinds of run have.
+_OF_SUBJECT = {
+    "problem": {"bound", "excess", "architecture", "error", "accuracy", "connections"},
+    "ecology": {"other", "surviving", "since", "rate"}.union(*ECOLOGY_COLUMNS.values()),
 }
 
 
@@ -199,11 +204,12 @@ def drawable(table: str) -> list[str]:
     return [name for name in COLUMNS[table] if name not in labels]
 
 
-def is_column(name: str) -> bool:
+def is_column(name: str, subject: str = "task") -> bool:
     """Whether some table of results has a column of this name, whatever is swept."""
     return (
         name in _DERIVED
         or name in CATALOGUE
         or name.startswith(("test.", "bin.", "gates.", "low.", "high."))
-        or any(name.removesuffix("_se") in table for table in (*COLUMNS.values(), *ECOLOGY_COLUMNS.values()))
+        or any(name.removesuffix("_se") in table for table in COLUMNS.values())
+        or name.removesuffix("_se") in _OF_SUBJECT.get(subject, ())
     )

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from animat import own_code
 from animat.errors import InputError, SettingsError
-from animat.evolution import MAX_RUNS, SearchSetup
+from animat.evolution import MAX_RUNS, SearchSetup, subject_of
 from animat.experiments._cell import Built, Cell
 from animat.experiments._columns import is_column
 from animat.experiments._files import as_document, locate, read_assignment, read_document
@@ -139,12 +139,13 @@ def _check_axes(layers: Layers, conditions: Mapping[str, Layer], source: str) ->
         problem = f"this makes {cells:,} combinations, and the limit is {_MAX_CELLS:,}. Split the experiment."
         raise SettingsError(("sweep",), problem, source)
     taken = _chosen(conditions.values())
+    subject = subject_of({key[0] for key in (*layers.base, *taken)})
     for name, axis in layers.axes.items():
         swept = _chosen(axis.layers)
         if axis.setting in (("seed",), ("replicates",)):
             problem = "cannot be swept. Raise replicates: each has random numbers of its own."
             raise SettingsError(("sweep", name), problem, axis.source)
-        if axis.names and is_column(name):
+        if axis.names and is_column(name, subject):
             raise SettingsError(
                 ("sweep", name), "results have a column of this name. Choose another.", axis.source
             )
