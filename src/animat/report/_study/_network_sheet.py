@@ -36,8 +36,8 @@ def network_sheet(wiring: Wiring, matrices: Sequence[Array], titles: Sequence[st
 def _draw(panel: Axes, wiring: Wiring, matrix: Array) -> None:
     sizes = wiring.inputs, wiring.units - wiring.inputs - wiring.outputs, wiring.outputs
     inputs, hidden, outputs = ((np.arange(size) + 0.5) / size - 0.5 for size in sizes)
-    # Hidden units stand on a rising curve, so that no link between two passes through a third.
-    heights = np.concatenate([0 * inputs, 0.42 + 0.3 * hidden + 0.6 * hidden**2, 1 + 0 * outputs])
+    # Hidden units stand on a curve, so that no link between two passes through a third.
+    heights = np.concatenate([0 * inputs, 0.3 + 0.1 * hidden + 2.2 * hidden**2, 1 + 0 * outputs])
     places = np.column_stack([np.concatenate([0.8 * inputs, 1.25 * hidden, 0.8 * outputs]), heights])
     targets, sources = np.nonzero(matrix[:, :BIAS])
     links = np.stack([places[sources], places[targets]], axis=1)

@@ -282,7 +282,9 @@ class Sections(Parts):
                 matrices.insert(1, self._results.solution(cell.condition, run["replicate"], where=cell.point))
                 titles.insert(1, f"{word}, replicate {run['replicate']}: {run['score']:.3f}")
             sheet = network_sheet(problem.wiring, matrices, titles, cell.label)
-            yield Plate(f"architectures-{cell.label}", "With their scores on new seeds.", [sheet])
+            yield Plate(
+                f"architectures-{cell.label}", f"{cell.label}, with the scores on new seeds.", [sheet]
+            )
 
     def _with_values(self, columns: Iterable[str]) -> list[str]:
         """A task without concepts has no R to draw, nor has a brain without memory."""
