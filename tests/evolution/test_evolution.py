@@ -176,3 +176,29 @@ def test_a_score_that_is_not_a_number_stops_the_run_and_names_the_agent(tmp_path
     )
     with pytest.raises(animat.AnimatError, match="Agent 3 of generation 0"):
         run(tmp_path, replicates=1)
+
+
+def test_a_brain_keeps_the_pace_of_its_body():
+    with pytest.raises(animat.AnimatError, match=r"brain.dt: the task's is 0.05"):
+        animat.Experiment(task={"kind": "walker", "dt": 0.05}, brain={"kind": "ctrnn"})
+
+
+def test_a_solver_must_pass_the_proofs_too(tmp_path):
+    class Easy(animat.tasks.BlockCatching):
+        def solved(self, scores):
+            return scores >= 0.55
+
+    class Proved(Easy):
+        @property
+        def proofs(self):
+            return [Easy(catch=1, avoid=6)]
+
+    search = {"population": 20, "generations": 300, "stop_when_solved": True}
+    easy, proved = (
+        run(tmp_path / task.__name__, replicates=8, task=task(), search=search) for task in (Easy, Proved)
+    )
+    assert (proved.runs["solved_at"] >= easy.runs["solved_at"]).all()
+    assert (proved.runs["solved_at"] > easy.runs["solved_at"]).any()
+    for replicate in proved.runs.drop_nulls("solved_at")["replicate"]:
+        for task in (Easy(), Easy(catch=1, avoid=6)):
+            assert animat.evaluate(proved.agent(replicate=replicate), task).score >= 0.55

@@ -140,3 +140,13 @@ def test_the_file_chooses_what_is_drawn_and_may_change_its_mind(tmp_path):
 def test_a_wish_that_cannot_be_met_is_refused_before_anything_runs(settings, message):
     with pytest.raises(animat.AnimatError, match=message):
         animat.Experiment(**settings)
+
+
+def test_tasks_that_score_in_other_units_get_their_own_scales(tmp_path):
+    worlds = {
+        "blocks": {"task.kind": "block-catching"},
+        "pole": {"task": {"kind": "double-pole", "steps": 50}},
+    }
+    report = {"sections": "final", "final": "score"}
+    page_of(run(tmp_path, replicates=2, sweep={"world": worlds}, report=report, **TINY))
+    assert re.search(r"\b0\.[3-6]\d*\b", svg_text(tmp_path / "figures" / "final-score.svg"))

@@ -60,6 +60,12 @@ class Setup(SearchSetup):
             self.cases.check(self.task)
         with inside("brain"):
             encoding_for(self.brain, self.task, self.cases)
+        if (dt := getattr(self.task, "dt", None)) and getattr(self.brain, "dt", dt) != dt:
+            problem = (
+                f"the task's is {dt:g}, so the brain would run at another pace than its body. Give both "
+                "the same."
+            )
+            raise SettingsError(("brain", "dt"), problem)
         self._check_search("task")
         if self.search.keeps_its_luck and self.cases.subset:
             problem = "this search compares each agent with an earlier one, on the same cases. Leave it out."

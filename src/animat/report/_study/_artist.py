@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +44,7 @@ class Artist:
 
     Args:
         points: The swept values of each panel.
+        scales: For each, what its figures are of. Panels share an axis only with those of the same.
     """
 
     def __init__(
@@ -51,8 +52,10 @@ class Artist:
         names: Sequence[str],
         axes: Sequence[str],
         points: Sequence[tuple[Any, ...]],
+        scales: Sequence[Hashable],
         series: str = "condition",
     ) -> None:
+        self._scales = dict(zip(points, scales, strict=True))
         self._names, self._axes, self._points, self._series = names, axes, points, series
         self._colours = dict(zip(names, itertools.cycle(COLOURS), strict=False))
         self._dashes = dict(zip(names, itertools.cycle(_DASHES), strict=False))
@@ -226,7 +229,12 @@ class Artist:
 
     def differences(self, comparisons: pl.DataFrame, label: str) -> Iterator[Drawing]:
         """Each difference with its interval; the mark is filled where the corrected test finds one."""
-        for rows in comparisons.iter_slices(_DIFFERENCES_PER_FIGURE):
+        alike: dict[Hashable, list[int]] = {}
+        for number, row in enumerate(comparisons.iter_rows(named=True)):
+            alike.setdefault(self._scales.get(tuple(row[axis] for axis in self._axes)), []).append(number)
+        for rows in (
+            rows for own in alike.values() for rows in comparisons[own].iter_slices(_DIFFERENCES_PER_FIGURE)
+        ):
             width = TWO_COLUMNS if self._axes else ONE_COLUMN
             names = [wrapped(self._label(row), int(8 * width)) for row in rows.iter_rows(named=True)]
             lines = max(name.count("\n") + 1 for name in names)
@@ -261,7 +269,7 @@ class Artist:
         marks: Sequence[float] = (),
         projection: str | None = None,
     ) -> Iterator[Drawing]:
-        """A panel for each point of the sweep, on one vertical scale, with `below` inches for long ticks."""
+        """A panel for each point of the sweep, with `below` inches for long ticks."""
         cells = table.partition_by(self._series, *self._axes, as_dict=True)
         for first in range(0, len(self._points), _PANELS_PER_FIGURE):
             points = self._points[first : first + _PANELS_PER_FIGURE]
@@ -275,10 +283,14 @@ class Artist:
                 + 0.18 * math.ceil(len(keys) / keys_across)
             )
             figure = Figure(figsize=(width, height), layout="constrained")
+            first_of: dict[Hashable, Axes] = {}
+            mixed = len({self._scales[point] for point in points}) > 1
             for index, point in enumerate(points):
+                scale = self._scales[point]
                 panel = figure.add_subplot(
-                    down, across, index + 1, projection=projection, sharey=figure.axes[0] if index else None
+                    down, across, index + 1, projection=projection, sharey=first_of.get(scale)
                 )
+                first_of.setdefault(scale, panel)
                 for mark in marks:
                     panel.axvline(mark, color="0.75", linewidth=0.6, zorder=0)
                 for condition in self._names:
@@ -290,7 +302,7 @@ class Artist:
                 panel.set_title("\n".join(titles), y=1.13 if projection else 1)
                 panel.set_xlabel(x_label if index + across >= len(points) else "")
                 panel.set_ylabel("" if index % across else y_label)
-                panel.tick_params(labelleft=index % across == 0 or bool(projection))
+                panel.tick_params(labelleft=index % across == 0 or bool(projection) or mixed)
             if len(keys) > 1:
                 figure.legend(
                     keys.values(), keys, loc="outside upper center", ncols=keys_across, columnspacing=1.2

@@ -39,12 +39,21 @@ class Parts(ABC):
             yield from getattr(self, f"_draw_{section}", tuple)()
 
     def _artist_for(self, table: pl.DataFrame, axes: Sequence[str]) -> Artist:
-        return Artist(self._conditions, axes, points(table, axes))
+        return Artist(self._conditions, axes, panels := points(table, axes), self._scales(axes, panels))
 
     def _artist_by_cell(self, table: pl.DataFrame, series: str, names: Sequence[str]) -> Artist:
         """A panel for each condition too, and a line for each of the names in another column."""
         axes = ["condition", *self._plan.axes]
-        return Artist(names, axes, points(table, axes), series)
+        return Artist(names, axes, panels := points(table, axes), self._scales(axes, panels), series)
+
+    def _scales(self, axes: Sequence[str], panels: Sequence[tuple[object, ...]]) -> list[frozenset[str]]:
+        """The kinds of task in each panel. One scores in fractions, and another in steps."""
+        kinds: dict[tuple[object, ...], set[str]] = {}
+        for cell, row in zip(self._plan.cells, self._plan.cell_table().iter_rows(named=True), strict=True):
+            kinds.setdefault(tuple(row.get(axis) for axis in axes), set()).add(
+                cell.settings[cell.subject]["kind"]
+            )
+        return [frozenset(kinds.get(panel, ())) for panel in panels]
 
 
 def points(table: pl.DataFrame, axes: Sequence[str]) -> list[tuple[object, ...]]:
