@@ -221,3 +221,17 @@ def test_runs_with_informed_operators_do_not_depend_on_their_batch_or_on_pauses(
 def test_mistakes_are_explained(settings, message):
     with pytest.raises(SettingsError, match=message):
         animat.Experiment(**{"brain.kind": "feedforward"} | settings)
+
+
+def test_a_run_can_start_from_one_with_other_operators(tmp_path):
+    def evolve(mutation, **search):
+        brain, search = (
+            Feedforward(genome={"mutation": mutation}),
+            search | {"generations": 1, "population": 4},
+        )
+        return run(tmp_path / mutation, replicates=1, task=TASK, brain=brain, search=search)
+
+    first, second = evolve("hillclimb"), evolve("nodes", start_from=tmp_path / "hillclimb")
+    assert second.agent(generation=0).genome.tolist() in [
+        agent.genome[:-1].tolist() for agent in first.population()
+    ]

@@ -47,8 +47,8 @@ class Sources:
         if path not in self._folders:
             self._folders[path] = Results(path)
         results = self._folders[path]
+        results.plan.require("task")
         cell = _matching(results, setup.search.start_condition, condition, point)
-        cell.require("task")
         _check_fit(path, setup, cell.settings["brain"], cell.shape[:2])
         finished = set(results.runs["seed"])
         if len(lacking := [n for n in range(setup.replicates) if finished.isdisjoint(cell.seeds[n : n + 1])]):
@@ -61,7 +61,8 @@ class Sources:
             run = results.stored(cell.condition, replicate, where=cell.point)
             if (state := run.state()) is None:
                 return Genomes.of([run.final_and_best()[0]])
-            return state.members.genomes.take(state.members.ranking)
+            members, encoding = state.members, setup.encoding
+            return Genomes.of([encoding.read(members.genomes[place]) for place in members.ranking])
 
         return of
 
