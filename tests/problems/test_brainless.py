@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from families import keys
 from helpers import assert_same_results, run
+from scipy import stats
 
 import animat
 from animat import problems
@@ -184,3 +185,32 @@ def test_the_layered_network_learns_and_one_without_hidden_units_cannot(task):
     assert found["accuracy"][:12].mean() > 0.9
     assert found["accuracy"][12:].max() <= 0.75
     assert found["score"] == pytest.approx(1 / (1 + found["error"]))
+
+
+def test_evolved_architectures_are_drawn_and_compared_on_new_seeds(tmp_path):
+    results = run(
+        tmp_path,
+        replicates=5,
+        search={"population": 16, "generations": 4},
+        conditions={
+            "xor": {"problem": {"kind": "architecture", "epochs": 300}},
+            "ones": {"problem.schemas": "1*1"},
+        },
+        report={"sections": ["architectures", "schemas"]},
+    )
+    retrained = animat.analysis.retrain(results)
+    evolved, layered, complete = (
+        retrained.filter(architecture=name) for name in ("evolved", "layered", "complete")
+    )
+    assert evolved["connections"].equals(results.runs.filter(condition="xor")["connections"])
+    assert (set(layered["connections"]), set(complete["connections"])) == ({9}, {12})
+    assert layered["score"].n_unique() == 5
+    theirs, ours = (
+        stats.ttest_rel(evolved["score"], layered["score"]),
+        animat.analysis.compare_architectures(results),
+    )
+    assert ours["p", "low", "high"].row(1) == pytest.approx((theirs.pvalue, *theirs.confidence_interval()))
+    page = animat.report.write(results).read_text()
+    assert "than the layered one in" in page
+    assert "Instances of 1*1." in page
+    assert f"{evolved['score'].max():.3f}" in (tmp_path / "figures" / "architectures-xor.svg").read_text()

@@ -1,6 +1,6 @@
 """Statistics over the runs of an experiment. Each function returns a table."""
 
-from animat.analysis._architectures import compare_architectures, retrain
+from animat.analysis._architectures import architecture_cells, compare_architectures, retrain
 from animat.analysis._archives import elite_map
 from animat.analysis._comparisons import choose_baseline, compare
 from animat.analysis._operators import operator_fates
@@ -14,6 +14,7 @@ from animat.analysis._worlds import census_curves, constraint, innate_weights
 
 __all__ = [
     "against",
+    "architecture_cells",
     "census_curves",
     "choose_baseline",
     "compare",

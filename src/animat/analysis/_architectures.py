@@ -6,12 +6,18 @@ import polars as pl
 from animat.analysis._comparisons import ALPHA, holm
 from animat.analysis._summaries import means
 from animat.errors import InputError
-from animat.experiments import Results
+from animat.experiments import Cell, Results
 from animat.kernels.streams import Purpose, stream_keys
 from animat.problems import Architecture
 
 ARCHITECTURES = "evolved", "layered", "complete"
 _FIGURES = "score", "error", "accuracy", "connections"
+
+
+def architecture_cells(results: Results) -> list[tuple[Cell, Architecture]]:
+    """The cells that evolve architectures, each with its problem."""
+    tables = ((cell, cell.settings.get("problem", {})) for cell in results.plan.cells)
+    return [(cell, Architecture(**table)) for cell, table in tables if table.get("kind") == "architecture"]
 
 
 def retrain(results: Results, trainings: int = 16) -> pl.DataFrame:
@@ -23,9 +29,7 @@ def retrain(results: Results, trainings: int = 16) -> pl.DataFrame:
     if not isinstance(trainings, int) or not 1 <= trainings <= 10_000:
         raise InputError(f"trainings: got {trainings!r}. Pass a whole number from 1 to 10,000.")
     rows, finished = [], set(results.runs["seed"])
-    for cell in results.plan.cells:
-        if not isinstance(problem := results.problem(cell.condition, where=cell.point), Architecture):
-            continue
+    for cell, problem in architecture_cells(results):
         for replicate, seed in (run for run in enumerate(cell.seeds) if run[1] in finished):
             evolved = results.solution(cell.condition, replicate, where=cell.point)
             matrices = np.array([evolved, problem.standard("layered"), problem.standard("complete")])

@@ -62,6 +62,8 @@ class World:
 
     def advance(self, steps: int) -> None:
         """Go on for this many steps, or until the last agent dies."""
+        if not isinstance(steps, int | np.integer) or not 0 <= steps < 2**62:
+            raise InputError(f"steps: got {steps!r}. Pass a whole number of at least 0.")
         run_until(self._land, self._rules, *self._bodies, self._key, self.counts["step"] + int(steps))
 
     @property

@@ -9,15 +9,12 @@ import polars as pl
 from animat import analysis
 from animat.experiments import Results
 from animat.measures import MEASURES
-from animat.problems import Architecture
 from animat.report._figures import label_of, wrapped
 from animat.report._study import _findings
 from animat.report._study._artist import Along
 from animat.report._study._heat_map import heat_map
 from animat.report._study._network_sheet import network_sheet
 from animat.report._study._parts import Parts, Plate
-
-_MAX_SHEETS = 24
 
 _CAPTIONS = {
     "score": "Score along the line of descent.",
@@ -41,6 +38,7 @@ class Comparison(NamedTuple):
 
 class Sections(Parts):
     template = "searches.html"
+    most_sheets = 24
 
     def __init__(self, results: Results, baseline: str) -> None:
         super().__init__(results, baseline)
@@ -91,8 +89,7 @@ class Sections(Parts):
 
     @functools.cached_property
     def _retrained(self) -> pl.DataFrame:
-        is_wanted = "architectures" in self._wanted and self._plan.subject == "problem"
-        return analysis.retrain(self._results) if is_wanted else pl.DataFrame()
+        return analysis.retrain(self._results) if "architectures" in self._wanted else pl.DataFrame()
 
     @functools.cached_property
     def solving_times(self) -> pl.DataFrame:
@@ -267,12 +264,8 @@ class Sections(Parts):
             yield Plate("schemas", f"Instances of {schema}.", drawings)
 
     def _draw_architectures(self) -> Iterator[Plate]:
-        if self._retrained.is_empty():
-            return
-        for cell in self._plan.cells[:_MAX_SHEETS]:
-            own = self._retrained.filter(pl.col("seed").is_in(cell.seeds))
-            problem = self._results.problem(cell.condition, where=cell.point)
-            if own.is_empty() or not isinstance(problem, Architecture):
+        for cell, problem in analysis.architecture_cells(self._results)[: self.most_sheets]:
+            if (own := self._retrained.filter(pl.col("seed").is_in(cell.seeds))).is_empty():
                 continue
             ranked = own.filter(architecture="evolved").sort("score", descending=True, maintain_order=True)
             matrices = [problem.standard("layered")]
