@@ -32,6 +32,9 @@ def test_a_batch_gives_what_each_agent_does_alone_and_r_is_that_of_its_trace(bra
         assert [getattr(alone, name) for name in ("score", *MEASURES)] == [
             found[name][agent] for name in ("score", *MEASURES)
         ]
+    if not brain.hidden:
+        assert alone.R == 0
+        return
     trace = alone.trace
     sensors, memory = (
         reference.bits(values[trace.alive], brain.binarize) for values in (trace.sensors, trace.memory)
