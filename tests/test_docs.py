@@ -31,7 +31,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
             exec(compile(code, page.name, "exec"), names)
         elif language == "toml":
             animat.Experiment(**tomllib.loads(code))
-        else:
+        elif language == "sh":  # A `console` block needs a cluster.
             # Installing, and the quickstart at its full length, are left to .ci/run.
             for line in re.findall(r"^animat .*", code, re.MULTILINE):
                 shortened = line.replace("run quickstart", "run quickstart --set search.generations=10")

@@ -100,7 +100,8 @@ def test_unsolved_runs_are_censored(tmp_path, monkeypatch):
     with pytest.raises(animat.AnimatError, match="solving_times"):
         analysis.summarise(results, ["solved_at"])
     tables = curves, times, analysis.steps(results), analysis.roses(results), analysis.compare_steps(results)
-    assert all(is_column(name) for table in (*tables, analysis.gate_kinds(results)) for name in table.columns)
+    names = {name for table in (*tables, analysis.gate_kinds(results)) for name in table.columns}
+    assert [name for name in names if not is_column(name)] == []
 
 
 def test_against_a_swept_key(study):

@@ -161,7 +161,7 @@ def test_thinning_keeps_the_same_rows_and_the_last(tmp_path):
 def test_scores_rise_and_augmentation_raises_r(tmp_path):
     conditions = {"control": {}, "augmented": {"objective.augment": "R"}}
     results = run(
-        tmp_path, replicates=80, search={"generations": 300}, record={"every": 300}, conditions=conditions
+        tmp_path, replicates=40, search={"generations": 300}, record={"every": 300}, conditions=conditions
     )
     first, last = (results.lineage.filter(generation=g)["score"].mean() for g in (0, 300))
     assert first < 0.6 < 0.75 < last

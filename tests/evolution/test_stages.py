@@ -80,7 +80,7 @@ def test_a_stage_that_cannot_work_is_refused(stages, message):
 def test_a_run_stops_with_its_first_solver_and_is_otherwise_the_same(tmp_path, monkeypatch, search):
     monkeypatch.setattr(animat.tasks.Task, "solved", lambda self, scores: scores >= 0.55)
     settings = {
-        "replicates": 12,
+        "replicates": 30,
         "task": SMALL,
         "objective": {"augment": "R"},
         "tests": {"t": {"task.steps": 9}},

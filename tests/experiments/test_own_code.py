@@ -165,7 +165,7 @@ def test_an_exception_shows_the_users_traceback_and_loses_no_finished_run(projec
     assert failed.stderr.count("File ") == 1
     assert 'mine.py", line' in failed.stderr
     assert "1 / 0\n" in failed.stderr
-    assert failed.stderr.endswith("ZeroDivisionError: division by zero\n")
+    assert "ZeroDivisionError: division by zero\n\nAll else is finished" in failed.stderr
     assert animat.load(project / "out").runs["condition"].to_list() == ["sound"]
 
 

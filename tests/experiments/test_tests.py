@@ -83,9 +83,9 @@ def test_the_report_shows_and_compares_each_test(tested):
     assert "Final score in the test “other sizes &lt;b&gt;”" in page
     assert "not scored yet" not in page
     assert {file.stem for file in tested.path.glob("figures/test-*.pdf")} == {
-        "test-1-other-sizes-b",
-        "test-2-noise",
-        "test-3-sizes",
+        "test-other-sizes-b",
+        "test-noise",
+        "test-sizes",
     }
     compared = animat.analysis.compare(tested, test="noise")
     assert compared["task.noise", "test.task.noise"].rows() == [

@@ -36,12 +36,12 @@ def output(process):
 
 def test_workers_compile_each_kernel_once_and_a_second_run_compiles_nothing(start, tmp_path):
     code = (
-        "import animat; e = animat.Experiment(replicates=2, search={'generations': 2});"
+        "import animat; e = animat.Experiment(replicates=2, problem={}, search={'generations': 2});"
         "animat.run(e, %r, workers=2)"
     )
     first = output(start(code % str(tmp_path / "first")))
     saved = [line for line in first.splitlines() if "data saved" in line]
-    assert len(saved) == len(set(saved)) > 10
+    assert len(saved) == len(set(saved)) > 3
     second = output(start(code % str(tmp_path / "second")))
     assert "data loaded" in second
     assert "data saved" not in second

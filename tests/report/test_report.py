@@ -148,5 +148,5 @@ def test_tasks_that_score_in_other_units_get_their_own_scales(tmp_path):
         "pole": {"task": {"kind": "double-pole", "steps": 50}},
     }
     report = {"sections": "final", "final": "score"}
-    page_of(run(tmp_path, replicates=2, sweep={"world": worlds}, report=report, **TINY))
+    page_of(run(tmp_path, replicates=2, sweep={"world": worlds}, **TINY | {"report": report}))
     assert re.search(r"\b0\.[3-6]\d*\b", svg_text(tmp_path / "figures" / "final-score.svg"))

@@ -52,10 +52,10 @@ class Setup(SearchSetup):
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         with inside("task"):
+            self.task.check()
             if (samples := self.task.cases * self.task.duration) > _MAX_SAMPLES:
                 problem = f"its cases have {samples:,} steps in all, and the limit is {_MAX_SAMPLES:,}."
                 raise SettingsError((), f"{problem} Use fewer cases, or shorter ones.")
-            self.task.check()
         with inside("cases"):
             self.cases.check(self.task)
         with inside("brain"):

@@ -148,6 +148,7 @@ ECOLOGY_COLUMNS = {
 # Columns of `tests` and of the analyses, which stand beside the swept values too.
 _DERIVED = {
     *(
+        "failure",
         "planned",
         "closing",
         "agents",
@@ -207,7 +208,7 @@ def drawable(table: str) -> list[str]:
 def is_column(name: str, subject: str = "task") -> bool:
     """Whether some table of results has a column of this name, whatever is swept."""
     return (
-        name in (*_DERIVED, "failure")
+        name.removesuffix("_se") in _DERIVED
         or name in CATALOGUE
         or name.startswith(("test.", "bin.", "gates.", "low.", "high."))
         or any(name.removesuffix("_se") in table for table in COLUMNS.values())
