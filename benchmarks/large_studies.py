@@ -69,15 +69,19 @@ def tiny_runs() -> None:
 
 
 def growth() -> None:
-    def seconds(replicates: int = 2, population: int = 100, generations: int = 1_000) -> float:
-        return run(f"{replicates = }\nsearch = {{ {population = }, {generations = } }}").seconds - start_up
+    """Evolved brains get dearer to run, so OneMax shows what is due to the runner."""
 
-    start_up = 0.0
-    start_up = seconds(generations=0)
-    usual = seconds()
-    print_header("Ten times the", "Time, less start-up")
-    for name, larger in {"population": 1_000, "generations": 10_000, "replicates": 20}.items():
-        print_row(name, f"{seconds(**{name: larger}) / usual:.1f}x")
+    def seconds(subject: str, replicates: int = 2, population: int = 100, generations: int = 1_000) -> float:
+        return run(f"{subject}\n{replicates = }\nsearch = {{ {population = }, {generations = } }}").seconds
+
+    print_header("Time less start-up, for ten times the", "population", "generations", "replicates")
+    for name, subject in {"Block catching": "", "OneMax": "problem.length = 1_000"}.items():
+        seconds(subject, generations=1)
+        start_up, usual = (min(seconds(subject, generations=g) for _ in range(2)) for g in (0, 1_000))
+        larger = {"population": 1_000}, {"generations": 10_000}, {"replicates": 20}
+        print_row(
+            name, *(f"{(seconds(subject, **one) - start_up) / (usual - start_up):.1f}x" for one in larger)
+        )
 
 
 def large_report() -> None:

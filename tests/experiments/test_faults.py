@@ -6,6 +6,7 @@ import json
 import os
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -237,3 +238,25 @@ def test_a_run_that_kills_its_worker_gives_a_failing_status_and_the_rest_finish(
     assert done.returncode == 1
     assert "bad, replicate 0: Its worker died (Aborted)" in done.stderr
     assert animat.load(tmp_path / "runs/study").runs["condition"].to_list() == ["good"]
+
+
+def test_an_interrupt_that_became_an_error_is_not_tried_again(tmp_path, monkeypatch):
+    calls = []
+
+    def interrupted(*_):
+        calls.append(None)
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        raise SystemError
+
+    monkeypatch.setattr(_evolving, "advance", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path, **SMALL)
+    assert len(calls) == 1
+
+
+def test_a_part_that_is_merged_away_is_never_read_as_empty(unbroken, tmp_path):
+    stored = animat.load(shutil.copytree(unbroken.path, tmp_path / "out")).stored("control", 0)
+    run(tmp_path / "out", **SMALL | {"replicates": 4})
+    with pytest.raises(FolderError, match="Load it again"):
+        stored.saved()

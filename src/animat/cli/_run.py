@@ -62,6 +62,7 @@ def run(
     """Run an experiment, or resume or extend it."""
     from animat import experiments
     from animat.cli import _display
+    from animat.workers import keep_freed_memory
 
     of_slurm = {
         "partition": partition,
@@ -83,6 +84,7 @@ def run(
         )
         _display.show_plan(experiment.plan, left)
         return
+    keep_freed_memory()
     try:
         results = experiments.run(
             experiment, out, workers=workers, executor=executor, accept_changes=accept_changes

@@ -142,7 +142,11 @@ class Folder:
         ]
 
     def _files(self, table: str, parts: Iterable[str]) -> list[Path]:
-        return [file for part in parts for file in Bundle(self.path / PARTS / part).files(table)]
+        homes = [self.path / PARTS / part for part in parts]
+        files = [file for home in homes for file in Bundle(home).files(table)]
+        if not all(map(Path.exists, homes)):  # A command that is still writing has merged them.
+            raise FolderError(f"{self.path}: it has changed since it was loaded. Load it again.")
+        return files
 
     def _bundles(self, directory: str, pattern: str) -> list[Bundle]:
         found = (path for path in (self.path / directory).glob("*") if re.fullmatch(pattern, path.name))

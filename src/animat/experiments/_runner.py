@@ -1,7 +1,7 @@
 """The driver: it hands out jobs, and it alone writes."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from animat.experiments._dispatch import Failure, Job, as_error, dispatch
@@ -46,7 +46,7 @@ def run(
     """
     plan = as_plan(experiment)
     count, folder = workers_for(plan, workers, executor), folder_for(plan, out)
-    with reliable_interrupts(), writing(folder, plan := vetted(plan), accept_changes) as writer:
+    with reliable_interrupts() as heed, writing(folder, plan := vetted(plan), accept_changes) as writer:
         for file in writer.done.damaged:
             mended = "It is restored from its copy" if file.parent == folder.path else _REDONE
             print(f"{file} is damaged or missing. {mended}.", file=sys.stderr)
@@ -62,9 +62,11 @@ def run(
             with progress_report(
                 evaluations, runs_left, plan.run_count, progress and bool(batches)
             ) as report:
-                failures = _carry_out((Evolving(batch, writer, report) for batch in batches), pool, writer)
+                failures = _carry_out(
+                    (Evolving(batch, writer, report) for batch in batches), pool, writer, heed
+                )
             writer.tidy()
-            failures += _carry_out(tests_left(plan, folder, writer), pool, writer, "In its tests: ")
+            failures += _carry_out(tests_left(plan, folder, writer), pool, writer, heed, "In its tests: ")
     if failures:
         ending = f"All else is finished, in {folder.path}. The same command tries these again."
         raise as_error(failures, ending)
@@ -78,15 +80,21 @@ def folder_for(plan: Plan, out: str | Path | None) -> Folder:
     return Folder(out or Path("runs", plan.name))
 
 
-def _carry_out(jobs: Iterable[Job], workers: Workers, writer: Writer, stage: str = "") -> list[Failure]:
+def _carry_out(
+    jobs: Iterable[Job], workers: Workers, writer: Writer, heed: Callable[[], None], stage: str = ""
+) -> list[Failure]:
     failures = []
 
     def note(failure: Failure) -> None:
         failures.append(failure._replace(cause=stage + failure.cause))
         writer.note_failure(failure.cell.seeds[failure.replicate], failures[-1].cause)
 
+    def pause() -> None:
+        heed()
+        writer.flush_if_due()
+
     try:
-        dispatch(jobs, workers, note, writer.flush_if_due)
+        dispatch(jobs, workers, note, pause)
     finally:
         writer.flush()
     return failures

@@ -1,5 +1,6 @@
 """Where jobs run: in this process, in others on this machine, or on a cluster. It knows nothing of runs."""
 
+from animat.workers._allocator import keep_freed_memory
 from animat.workers._interrupts import reliable_interrupts
 from animat.workers._opening import Place, open_workers
 from animat.workers._processes import WorkerDiedError, machine_memory
@@ -12,6 +13,7 @@ __all__ = [
     "WorkerDiedError",
     "Workers",
     "count_workers",
+    "keep_freed_memory",
     "machine_memory",
     "open_workers",
     "reliable_interrupts",

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from animat.errors import ClusterError
+from animat.workers._allocator import keep_freed_memory
 from animat.workers._workers import Workers
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ def animat_job(wanted: str, packed: bytes) -> Any:
             f"The worker on {socket.gethostname()} is refused: it has {build()}, and here is {wanted}. "
             f"{SAME_EVERYWHERE}"
         )
+    keep_freed_memory()
     with _ONE_AT_A_TIME:
         function, arguments = pickle.loads(packed)
         return function(*arguments)

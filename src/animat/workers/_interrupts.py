@@ -5,7 +5,7 @@ import multiprocessing.resource_tracker
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,10 +13,13 @@ import loky.backend.resource_tracker
 
 
 @contextmanager
-def reliable_interrupts() -> Iterator[None]:
-    """Compiled code may turn a KeyboardInterrupt into another error, and the compiler may drop it."""
+def reliable_interrupts() -> Iterator[Callable[[], None]]:
+    """Compiled code may turn a KeyboardInterrupt into another error, and the compiler may drop it.
+
+    Gives a function that raises it again, for code that goes on after errors.
+    """
     if threading.current_thread() is not threading.main_thread():
-        yield
+        yield lambda: None
         return
     stop: BaseException | None = None
     raised = False
@@ -38,18 +41,21 @@ def reliable_interrupts() -> Iterator[None]:
         repeats[-1].start()
         raised = False
 
+    def raise_if_stopped() -> None:
+        if stop:
+            raise stop from None
+
     usual_hook, sys.unraisablehook = sys.unraisablehook, on_dropped
     usual_handlers = {number: signal.signal(number, on_signal) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        yield
+        yield raise_if_stopped
     finally:
         for repeat in repeats:
             repeat.cancel()
         sys.unraisablehook = usual_hook
         for number, handler in usual_handlers.items():
             signal.signal(number, handler)
-        if stop:
-            raise stop from None
+        raise_if_stopped()
 
 
 @contextmanager

@@ -21,6 +21,7 @@ import psutil
 from loky.backend import get_context
 
 from animat.errors import AnimatError
+from animat.workers._allocator import keep_freed_memory
 from animat.workers._interrupts import interrupts_blocked
 
 T = TypeVar("T")
@@ -126,6 +127,7 @@ def _serve(pipe: Any, driver: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_driver, daemon=True).start()
     with suppress(EOFError, OSError):
