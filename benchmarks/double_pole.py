@@ -1,6 +1,6 @@
 """Double pole balancing without velocities, in animat and in neat-python, on one simulator.
 
-docs/gismo.md has the method. `--tune` tries the peer's configurations on other seeds.
+docs/speed.md has the method. `--tune` tries the peer's configurations on other seeds.
 """
 
 import argparse

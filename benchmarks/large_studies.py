@@ -42,13 +42,13 @@ def dask_cluster() -> Iterator[str]:
 
 
 def dask() -> None:
-    study = "replicates = 20\nsearch.generations = 1_500\n" + CONDITIONS
+    study = "replicates = 20\nsearch.generations = 4_000\n" + CONDITIONS
     local = remote = 0.0
     for _ in range(2):
         local += run(study, workers=2).seconds / 2
         with dask_cluster() as address:  # New workers, which load the kernels as local ones must.
             remote += measure([*ANIMAT, "run", "study.toml", "--scheduler", address], study).seconds / 2
-    print_header("Two workers, on 40 runs of 1,500 generations", "Seconds", "Of local")
+    print_header("Two workers, on 40 runs of 4,000 generations", "Seconds", "Of local")
     print_row("Local", f"{local:.1f}", "")
     print_row("Dask", f"{remote:.1f}", f"{remote / local:.2f}x")
 
