@@ -69,7 +69,7 @@ def test_agent_files(home, name, data):
 
 @given(SPLICES)
 def test_experiment_files(home, splices):
-    text = b'replicates = 2\n[task]\ngap = 2\n[conditions.a]\nobjective.augment = "R"\n[sweep]\n"brain.hidden" = [4]\n'
+    text = b'[task]\ngap = 2\n[conditions.a]\nobjective.augment = "R"\n[sweep]\nbrain.hidden = [4]\n'
     (home / "study.toml").write_bytes(spliced(text, splices))
     with suppress(AnimatError):
         assert animat.Experiment.from_file(home / "study.toml").plan.run_count > 0
