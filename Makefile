@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/animat report runs/quickstart
 
 test: .venv/installed-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

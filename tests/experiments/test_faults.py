@@ -160,7 +160,10 @@ def test_a_disk_that_fills_at_any_write(unbroken, tmp_path, monkeypatch):
 
     for writes in range(12):
         room = writes
-        with monkeypatch.context() as patch, pytest.raises(FolderError, match="No space left"):  # noqa: PT012
+        with (  # noqa: PT012
+            monkeypatch.context() as patch,
+            pytest.raises(FolderError, match=r"No space left.* Check the path"),
+        ):
             patch.setattr(Path, "open", open_or_full)
             patch.setattr(_evolving, "SEGMENT_SECONDS", writes % 2 * 60)
             run(tmp_path / str(writes), **SMALL | {"replicates": 2})

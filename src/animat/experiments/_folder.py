@@ -179,15 +179,13 @@ class Folder:
 @contextmanager
 def explaining_errors(path: Path) -> Iterator[None]:
     """Turn what goes wrong with a folder's files into a message."""
+    remedy = "Check the path, its permissions and the free space, then try again."
     try:
         yield
     except pl.exceptions.PolarsError as error:
         cause = str(error).splitlines()[0]
-        raise FolderError(
-            f"{path}: a table cannot be used ({cause}). Check the free space, or restore it from a copy."
-        ) from error
+        if of_the_system := re.search(r"([^:]+) \(os error \d+\)", cause):
+            raise FolderError(f"{path}: {of_the_system[1].strip()}. {remedy}") from error
+        raise FolderError(f"{path}: a table cannot be used ({cause}). Restore it from a copy.") from error
     except OSError as error:
-        raise FolderError(
-            f"{error.filename or path}: {error.strerror or error}. Check the path, its permissions and "
-            "the free space, then try again."
-        ) from error
+        raise FolderError(f"{error.filename or path}: {error.strerror or error}. {remedy}") from error
