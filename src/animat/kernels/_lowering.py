@@ -13,7 +13,12 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 TILE = 64
 INDEX = ir.IntType(64)
 
-_LANE_TYPES = {types.uint8: ir.IntType(8), types.float32: ir.FloatType(), types.float64: ir.DoubleType()}
+_LANE_TYPES = {
+    types.uint8: ir.IntType(8),
+    types.uint32: ir.IntType(32),
+    types.float32: ir.FloatType(),
+    types.float64: ir.DoubleType(),
+}
 
 
 class TileType(types.Type):  # type: ignore[misc]
@@ -78,6 +83,28 @@ def vector(context: Any, builder: Any, operand: Any, kind: TileType) -> Any:
 def spread(builder: Any, value: Any, kind: TileType) -> Any:
     first = builder.insert_element(ir.Constant(kind.of(value.type), None), value, INDEX(0))
     return builder.shuffle_vector(first, first, ir.Constant(kind.of(ir.IntType(32)), None))
+
+
+def halves(builder: Any, values: Any) -> list[Any]:
+    lanes = values.type.count // 2
+    picks = (
+        ir.Constant(ir.VectorType(ir.IntType(32), lanes), [*range(first, first + lanes)])
+        for first in (0, lanes)
+    )
+    return [builder.shuffle_vector(values, values, pick) for pick in picks]
+
+
+def address_of(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
+    """The address of `count` items of a contiguous array, from the flat index `start`."""
+    if array[0].layout != "C":
+        raise TypeError(f"expected a contiguous array, not {array[0]}")
+    fields = context.make_array(array[0])(context, builder, array[1])
+    offset = scalar(context, builder, start)
+    if context.enable_boundscheck:
+        past_end = builder.add(fields.nitems, INDEX(1))
+        cgutils.do_boundscheck(context, builder, offset, past_end)
+        cgutils.do_boundscheck(context, builder, count, builder.sub(past_end, offset))
+    return builder.gep(fields.data, [offset])
 
 
 def suffix(vector: Any) -> str:

@@ -17,6 +17,7 @@ from animat.kernels._lowering import (
     TileType,
     call,
     first_tile,
+    halves,
     primitive,
     scalar,
     spread,
@@ -76,7 +77,7 @@ def sqrt(context: Any, builder: Any, tile: Any) -> Any:
 @primitive(lambda _: TileType(types.float64))
 def widened(context: Any, builder: Any, tile: Any) -> Any:
     """The first half of a tile of single floats, as doubles."""
-    return builder.fpext(_halves(builder, tile[1])[0], TileType(types.float64).vector)
+    return builder.fpext(halves(builder, tile[1])[0], TileType(types.float64).vector)
 
 
 @primitive(lambda tile: TileType(types.float32, tile.lanes))
@@ -112,18 +113,12 @@ def _exponent(context: Any, builder: Any, tile: Any) -> Any:
     return builder.sitofp(builder.sub(biased, spread(builder, _WORD(_EXPONENT_BIAS), kind)), kind.vector)
 
 
-def _halves(builder: Any, values: Any) -> list[Any]:
-    lanes = values.type.count // 2
-    picks = (ir.Constant(ir.VectorType(_WORD, lanes), [*range(first, first + lanes)]) for first in (0, lanes))
-    return [builder.shuffle_vector(values, values, pick) for pick in picks]
-
-
 @primitive(lambda *_: types.int32)
 def count_at_most(context: Any, builder: Any, tile: Any, limit: Any) -> Any:
     """How many lanes are at most a number. Half by half, as joining two registers' answers is slow."""
     counts = []
     for half in zip(
-        *(_halves(builder, vector(context, builder, side, tile[0])) for side in (tile, limit)), strict=True
+        *(halves(builder, vector(context, builder, side, tile[0])) for side in (tile, limit)), strict=True
     ):
         lanes = builder.bitcast(builder.fcmp_ordered("<=", *half), ir.IntType(tile[0].lanes // 2))
         counts.append(builder.ctpop(builder.zext(lanes, _WORD)))
@@ -134,7 +129,7 @@ def _across_lanes(combine: Any) -> Any:
     def emit(context: Any, builder: Any, tile: Any) -> Any:
         values = tile[1]
         while values.type.count > 1:
-            values = combine(builder, *_halves(builder, values))
+            values = combine(builder, *halves(builder, values))
         return builder.extract_element(values, INDEX(0))
 
     return primitive(lambda tile: tile.dtype)(emit)

@@ -1,6 +1,6 @@
 """Tiles: 64 bytes that a kernel treats as one value, with NumPy's operators.
 
-The lanes of a tile are of its array's type: 64 bytes, 16 single floats or 8 doubles.
+The lanes of a tile are of its array's type: 64 bytes, 16 single floats or 32-bit words, or 8 doubles.
 
 LLVM maps a tile onto the vector registers that the CPU has. Numba's own vectoriser widens bytes to 64
 bits and checks for overlap in every short loop, so the hottest kernels say what they mean instead.
@@ -25,6 +25,7 @@ from animat.kernels._lowering import (
     INDEX,
     TILE,
     TileType,
+    address_of,
     call,
     first_tile,
     primitive,
@@ -50,24 +51,11 @@ def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> NDArray[Any]:
     return np.ndarray(shape, dtype, room, first)
 
 
-def _address(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
-    """The address of `count` items of a contiguous array, from the flat index `start`."""
-    if array[0].layout != "C":
-        raise TypeError(f"expected a contiguous array, not {array[0]}")
-    fields = context.make_array(array[0])(context, builder, array[1])
-    offset = scalar(context, builder, start)
-    if context.enable_boundscheck:
-        past_end = builder.add(fields.nitems, INDEX(1))
-        cgutils.do_boundscheck(context, builder, offset, past_end)
-        cgutils.do_boundscheck(context, builder, count, builder.sub(past_end, offset))
-    return builder.gep(fields.data, [offset])
-
-
 def _span(context: Any, builder: Any, array: Any, start: Any, count: Any, kind: TileType) -> tuple[Any, ...]:
     """The address of an item for each lane of a tile, their type, whether all are wanted, and which are."""
     wanted, items = scalar(context, builder, count), kind.of(context.get_data_type(array[0].dtype))
     whole = builder.icmp_signed(">=", wanted, INDEX(kind.lanes))
-    address = _address(context, builder, array, start, builder.select(whole, INDEX(kind.lanes), wanted))
+    address = address_of(context, builder, array, start, builder.select(whole, INDEX(kind.lanes), wanted))
     # A comparison, as only CPUs with mask registers can cheaply spread the bits of a word over lanes.
     numbers = ir.Constant(kind.of(ir.IntType(kind.dtype.bitwidth)), list(range(kind.lanes)))
     limits = spread(builder, builder.trunc(wanted, numbers.type.element), kind)
@@ -194,8 +182,8 @@ def lowest_bit(context: Any, builder: Any, word: Any) -> Any:
 def copy_bytes(context: Any, builder: Any, target: Any, to: Any, source: Any, start: Any, count: Any) -> None:
     """`copy_bytes(target, to, source, start, count)`, for arrays of bytes; the stretches may overlap."""
     size = scalar(context, builder, count)
-    destination = _address(context, builder, target, to, size)
-    cgutils.raw_memmove(builder, destination, _address(context, builder, source, start, size), size, 1)
+    destination = address_of(context, builder, target, to, size)
+    cgutils.raw_memmove(builder, destination, address_of(context, builder, source, start, size), size, 1)
 
 
 def _define_operator(function: Any, instruction: Callable[[Any, TileType, Any, Any], Any]) -> None:
@@ -225,6 +213,8 @@ def _comparison(symbol: str) -> Callable[[Any, TileType, Any, Any], Any]:
 
 _define_operator(operator.and_, _arithmetic("and_", "and_"))
 _define_operator(operator.or_, _arithmetic("or_", "or_"))
+_define_operator(operator.lshift, _arithmetic("shl", "shl"))
+_define_operator(operator.rshift, _arithmetic("lshr", "lshr"))
 _define_operator(operator.add, _arithmetic("add", "fadd"))
 _define_operator(operator.sub, _arithmetic("sub", "fsub"))
 _define_operator(operator.mul, _arithmetic("mul", "fmul"))

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animat.kernels import Array, jit
+from animat.kernels import Array, apart, inline, jit
+from animat.kernels.lookups import like
+from animat.kernels.tiles import TILE, full, load, lowest_bit, nonzero, store
 
 WORD_BITS = 32
 ALL_ALIVE = np.empty((0, 0, 0), bool)
@@ -54,17 +56,10 @@ def tally_samples(
     """
     steps, _, agents, cases = planes.shape
     samples = steps * cases
-    keys = np.empty((len(mask), samples), np.uint32)
-    ones = np.ones(samples, np.uint32)
-    states, counts, starts, table = _allocate(mask, agents, agents * samples, samples, blank)
+    keys = np.empty((len(mask), samples + TILE), np.uint32)
+    states, counts, starts, room = _allocate(mask, agents, agents * samples, samples, blank)
     for agent in range(agents):
-        keys.fill(0)
-        for plane, offset in enumerate(offsets):
-            word, shift = np.uint64(offset // WORD_BITS), np.uint32(offset & (WORD_BITS - 1))
-            for step in range(steps):
-                first = np.uint64(step * cases)
-                for case in range(np.uint64(cases)):
-                    keys[word, first + case] |= np.uint32(planes[step, plane, agent, case]) << shift
+        _join_planes(keys, planes, agent, offsets)
         kept = samples
         if len(alive):
             kept = 0
@@ -73,8 +68,28 @@ def tally_samples(
                     for part in range(len(mask)):
                         keys[part, kept] = keys[part, step * cases + episode]
                     kept += alive[step, agent, episode]
-        starts[agent + 1] = _count(keys, ones, 0, kept, mask, table, states, counts, starts[agent])
+        starts[agent + 1] = _count(keys, None, 0, kept, mask, room, states, counts, starts[agent])
     return states, counts, starts
+
+
+@inline
+def _join_planes(keys: Array, planes: Array, agent: int, offsets: Array) -> None:
+    """One agent's states, `[word, step * case]`. Up to a tile is written past the last."""
+    steps, count, agents, cases = planes.shape
+    stop = 0
+    for word in range(len(keys)):
+        first = stop
+        while stop < count and offsets[stop] < (word + 1) * WORD_BITS:
+            stop += 1
+        for step in range(steps):
+            for case in range(0, cases, TILE):
+                state = like(keys, full(0))
+                for plane in range(first, stop):
+                    bits = load(
+                        planes, ((step * count + plane) * agents + agent) * cases + case, cases - case
+                    )
+                    state = state | like(keys, bits) << (offsets[np.uint64(plane)] & WORD_BITS - 1)
+                store(keys, word * keys.shape[1] + step * cases + case, TILE, state)
 
 
 @jit
@@ -83,10 +98,10 @@ def tally_marginal(
 ) -> tuple[Array, Array, Array]:
     """Merge the rows of a tally that agree under a mask."""
     agents = len(key_starts) - 1
-    states, counts, starts, table = _allocate(mask, agents, key_starts[-1], key_starts[-1], blank)
+    states, counts, starts, room = _allocate(mask, agents, key_starts[-1], key_starts[-1], blank)
     for agent in range(agents):
         first, stop = key_starts[agent], key_starts[agent + 1]
-        starts[agent + 1] = _count(keys, weights, first, stop, mask, table, states, counts, starts[agent])
+        starts[agent + 1] = _count(keys, weights, first, stop, mask, room, states, counts, starts[agent])
     return states, counts, starts
 
 
@@ -136,17 +151,88 @@ def _hash_bits(rows: int) -> int:
 @jit
 def _allocate(
     mask: Array, agents: int, rows: int, agent_rows: int, blank: Array
-) -> tuple[Array, Array, Array, Array]:
-    # Counting without a branch writes one row ahead.
+) -> tuple[Array, Array, Array, tuple[Array, Array]]:
+    # Hashing writes one row ahead.
     states = np.empty((len(mask), rows + 1), np.uint32)
     table = blank if _fits_table(mask) else np.zeros(1 << _hash_bits(agent_rows), np.uint32)
-    return states, np.empty(rows, np.uint32), np.zeros(agents + 1, np.int64), table
+    is_first = np.empty(agent_rows + TILE, np.uint8)
+    return states, np.empty(rows, np.uint32), np.zeros(agents + 1, np.int64), (table, is_first)
 
 
-@jit
+@inline
 def _count(
     keys: Array,
-    weights: Array,
+    weights: Array | None,
+    first: int,
+    stop: int,
+    mask: Array,
+    room: tuple[Array, Array],
+    states: Array,
+    counts: Array,
+    start: int,
+) -> int:
+    """Write one agent's distinct states from row `start`, and return the next free row."""
+    if _fits_table(mask):
+        return _count_directly(keys, weights, first, stop, mask[0], room[0], room[1], states, counts, start)
+    return _count_hashed(keys, weights, first, stop, mask, room[0], states, counts, start)
+
+
+@inline
+def _weight(weights: Array | None, sample: np.uint64) -> np.uint32:
+    return np.uint32(1) if weights is None else weights[sample]
+
+
+@apart
+def _count_directly(
+    keys: Array,
+    weights: Array | None,
+    first: int,
+    stop: int,
+    mask: np.uint32,
+    table: Array,
+    is_first: Array,
+    states: Array,
+    counts: Array,
+    start: int,
+) -> int:
+    """The states are listed after the counting, whose stores would otherwise each wait for the last."""
+    samples = stop - first
+    for block in range(0, samples - TILE + 1, TILE):
+        # Neighbours are often in one state, and adding twice in a row to one count is slow.
+        for sample in range(block, block + 8):
+            for ahead in range(0, TILE, 8):
+                _add(keys, weights, first, sample + ahead, mask, table, is_first)
+    for sample in range(samples & -TILE, samples):
+        _add(keys, weights, first, sample, mask, table, is_first)
+    end = np.uint64(start)
+    for block in range(0, samples, TILE):
+        firsts = nonzero(load(is_first, block, samples - block))
+        while firsts:
+            key = keys[0, np.uint64(first + block + lowest_bit(firsts))] & mask
+            states[0, end], counts[end], table[key] = key, table[key], 0
+            end, firsts = end + np.uint64(1), firsts & firsts - np.uint64(1)
+    return int(np.int64(end))
+
+
+@inline
+def _add(
+    keys: Array,
+    weights: Array | None,
+    first: int,
+    sample: int,
+    mask: np.uint32,
+    table: Array,
+    is_first: Array,
+) -> None:
+    key = keys[0, np.uint64(first + sample)] & mask
+    seen = table[key]
+    table[key], is_first[np.uint64(sample)] = seen + _weight(weights, np.uint64(first + sample)), seen == 0
+
+
+@apart
+def _count_hashed(
+    keys: Array,
+    weights: Array | None,
     first: int,
     stop: int,
     mask: Array,
@@ -155,23 +241,8 @@ def _count(
     counts: Array,
     start: int,
 ) -> int:
-    """Write one agent's distinct states from row `start`, and return the next free row."""
-    end = np.uint64(start)
-    if _fits_table(mask):
-        kept = mask[0]
-        for sample in range(np.uint64(first), np.uint64(stop)):
-            key = keys[0, sample] & kept
-            seen = table[key]
-            table[key] = seen + weights[sample]
-            states[0, end] = key
-            end += np.uint64(seen == 0)
-        for row in range(np.uint64(start), end):
-            counts[row] = table[states[0, row]]
-            table[states[0, row]] = 0
-        return int(np.int64(end))
-
-    # Here the table holds row numbers, from 1.
-    bits = _hash_bits(stop - first)
+    """Here the table holds row numbers, from 1."""
+    end, bits = np.uint64(start), _hash_bits(stop - first)
     for sample in range(np.uint64(first), np.uint64(stop)):
         mixed = np.uint64(0)
         for word in range(len(mask)):
@@ -184,11 +255,11 @@ def _count(
             for word in range(len(mask)):
                 differs |= states[word, twin] ^ states[word, end]
             if not differs:
-                counts[twin] += weights[sample]
+                counts[twin] += _weight(weights, sample)
                 break
             slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
         else:
-            counts[end] = weights[sample]
+            counts[end] = _weight(weights, sample)
             end += np.uint64(1)
             table[slot] = np.int64(end) - start
     table[: 1 << bits] = 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from animat.brains._draws import write_sums
+from animat.brains._draws import LIMIT_TILES, write_sums, write_table
 from animat.brains._genes import Genes
 from animat.brains._markov import _genes as layout
 from animat.brains._markov._genes import READ, SLOTS, WRITE, address, read_weights, slots_used, truth_column
@@ -16,8 +16,8 @@ from animat.genomes import signed
 from animat.kernels import Array, inline, jit
 from animat.kernels.tiles import REALS
 
-# The most that a gate adds to a draft: a table that learns, and the instructions around it.
-_ROWS_PER_GATE = 17 * ROWS_PER_TILE + 4 * SLOTS
+# The most that a gate adds to a draft: a table of chances, and the instructions around it.
+_ROWS_PER_GATE = (16 + LIMIT_TILES) * ROWS_PER_TILE + 4 * SLOTS
 
 _GP_OPERATIONS = np.array(
     [op.CONSTANT, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE, op.SIN, op.COS, op.LOG, op.EXP]
@@ -104,7 +104,8 @@ def _emit_chance(
     draft: Array, body: Array, inputs: Array, outputs: Array, learns: bool, feedback: int
 ) -> None:
     row, rows = _emit_row(draft, inputs), 1 << len(inputs)
-    choice = emit(draft, op.LEARN if learns else op.CHOOSE, row, feedback, (rows + learns) * ROWS_PER_TILE)
+    operation, tiles = (op.LEARN, rows + 1) if learns else (op.CHOOSE, LIMIT_TILES + rows)
+    choice = emit(draft, operation, row, feedback, tiles * ROWS_PER_TILE)
     _write_table(draft, choice + 1, body, rows, 1 << len(outputs), learns)
     for slot in range(len(outputs)):
         # The first output is the column's highest bit.
@@ -164,8 +165,10 @@ def _write_table(draft: Array, first_row: int, body: Array, rows: int, columns: 
     table = draft[first_row:].reshape(-1).view(np.float32)
     weights = np.zeros(layout.CHANCE_TABLE_SITES, np.uint8)
     read_weights(weights, body, rows, columns)
-    write_sums(table, 0, weights, rows)
-    if learns:
+    if not learns:
+        write_table(table, 0, weights, rows)
+    else:
+        write_sums(table, 0, weights, rows)
         rules, sites = table[REALS * rows : REALS * (rows + 1)], body[layout.CHANCE_TABLE_SITES :]
         rules[:] = 0
         for signal in range(2):

@@ -1,6 +1,7 @@
 """Running networks of logic gates, on a tile of cases at a time.
 
-A probabilistic gate first draws its column into a word of its own, which rules then read like any node.
+A gate is a few tables of 16 bytes. One for each half of a word that it reads gives some bits of its row, and
+one for each word that it writes gives that row's outputs. A probabilistic gate draws a column in between.
 """
 
 from dataclasses import dataclass
@@ -8,17 +9,22 @@ from typing import Self
 
 import numpy as np
 
-from animat.brains._draws import choose, write_sums
-from animat.brains._markov._genes import CHANCE_TABLE_SITES, NUMBERS_WITH_BIT, SLOTS, truth_column
+from animat.brains._draws import LIMIT_TILES, choose, write_table
+from animat.brains._markov._genes import SLOTS
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
 from animat.brains._markov._tables import GATE_WORDS, WEIGHT_WORDS, next_gate, place
 from animat.kernels import Array, Ragged, inline, jit
-from animat.kernels.streams import Key, draw
-from animat.kernels.tiles import TILE, Tile, aligned_zeros, full, load, store, where
+from animat.kernels.lookups import look_up
+from animat.kernels.streams import draw
+from animat.kernels.tiles import REALS, TILE, aligned_zeros, full, load, store
 
-# A rule is one output of one gate. Its columns: where each input's word starts in the row of tiles,
-# each input's bit, the table's rows 0-7 and 8-15, and the bit to set. A draw has the first two parts.
-_WORD, _BIT, _LOW_ROWS, _HIGH_ROWS, _TARGET, _RULE_COLUMNS = 0, 4, 8, 9, 10, 11
+# A gate's tables: those that it reads by, then those that it writes by.
+_READS, _WRITES, _TABLES = 0, SLOTS, 2 * SLOTS
+_CERTAIN = -1
+
+# As truth tables. In the first, the outputs are the bits of the row's number.
+_IDENTITY = np.uint64(0xFEDCBA9876543210)
+_LOWEST_BITS = np.uint64(0x0101010101010101)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,13 +46,16 @@ class LogicNetworks:
 
 class _LogicActivity:
     def __init__(self, networks: LogicNetworks, cases: int, keys: Array) -> None:
-        layout, gates = networks.layout, (networks.signatures.values, networks.signatures.starts)
-        first_word, words = 1 + layout.sensor_words, layout.action_words + layout.memory_words
+        layout, gates = networks.layout, networks.signatures
+        words = layout.action_words + layout.memory_words
         written = aligned_zeros((words, len(keys), cases), np.uint8)
-        tiles = aligned_zeros(((first_word + words + networks.draws.max()) * TILE,), np.uint8)
-        self._state = written, tiles, *_list_rules(*gates, first_word, words)
+        tiles = aligned_zeros(((2 * layout.sensor_words + 3 * words) * TILE,), np.uint8)
+        *listed, chances, chance_starts = _list_gates(
+            gates.values, gates.starts, layout.sensor_words, words, networks.draws.sum()
+        )
         # Passing arrays to a kernel takes time, so those for draws go only where there are some.
-        self._chance = (keys, *_list_draws(*gates)) if networks.draws.any() else None
+        chance = (keys, chances, chance_starts, np.empty(3 * TILE, np.uint8)) if len(chances) else None
+        self._state = written, tiles, *listed, chance
         self._actions, self.memory = written[: layout.action_words], written[layout.action_words :]
         self._steps = 0
 
@@ -54,127 +63,116 @@ class _LogicActivity:
         self.memory[:] = memory
 
     def step(self, sensors: Array, running: Array) -> Array:
-        _step(sensors, running, *self._state, self._steps, self._chance)
+        _step(sensors, running, self._steps, *self._state)
         self._steps += 1
         return self._actions
 
 
-@inline
-def _set_inputs(rules: Array, rule: int, inputs: np.uint64) -> None:
-    for slot in range(SLOTS):
-        rules[rule, _WORD + slot] = place(inputs, slot) // 8 * TILE
-        rules[rule, _BIT + slot] = 1 << place(inputs, slot) % 8
-
-
 @jit
-def _list_rules(gates: Array, starts: Array, first_word: int, words: int) -> tuple[Array, Array]:
-    """The rules in order of agent and of the word that they write, and where each such group starts."""
-    agents = len(starts) - 1
-    rules = np.empty((SLOTS * len(gates) // GATE_WORDS, _RULE_COLUMNS), np.uint32)
-    rule_starts = np.zeros(agents * words + 1, np.uint64)
-    rule = 0
-    for group in range(agents * words):
-        agent, word = divmod(group, words)
-        gate, drawn_word = starts[agent], first_word + words
-        while gate < starts[agent + 1]:
-            for output in range(SLOTS):
-                target = place(gates[gate + 1], output)
-                if target == NOWHERE or target // 8 != first_word + word:
-                    continue
-                if gates[gate + 2]:
-                    _set_inputs(rules, rule, gates[gate])
-                    rows = truth_column(gates[gate + 2], output)
-                else:
-                    for slot in range(SLOTS):
-                        rules[rule, _WORD + slot], rules[rule, _BIT + slot] = drawn_word * TILE, 1 << slot
-                    rows = NUMBERS_WITH_BIT[output]
-                rules[rule, _LOW_ROWS], rules[rule, _HIGH_ROWS] = rows & 0xFF, rows >> 8
-                rules[rule, _TARGET] = 1 << target % 8
-                rule += 1
-            gate, drawn_word = next_gate(gates, gate), drawn_word + (gates[gate + 2] == 0)
-        rule_starts[group + 1] = rule
-    return rules, rule_starts
-
-
-@jit
-def _list_draws(gates: Array, starts: Array) -> tuple[Array, Array, Array, Array]:
-    """Each draw's inputs, where each agent's draws start, their tables, and room for a tile of balls."""
-    most = len(gates) // WEIGHT_WORDS
-    draws, tables = np.empty((most, _LOW_ROWS), np.uint32), np.empty(most * CHANCE_TABLE_SITES, np.float32)
-    draw_starts, sites, count = np.zeros(len(starts), np.int64), gates.view(np.uint8), 0
+def _list_gates(
+    gates: Array, starts: Array, sensor_words: int, words: int, draws: int
+) -> tuple[Array, Array, Array, int, int, Array, Array]:
+    """What `_step` takes from `tables` to `writes`; the tables of chances, and where each gate's is."""
+    most = (len(gates) - draws * WEIGHT_WORDS) // GATE_WORDS
+    tables, sites = np.zeros((most, _TABLES, 2), np.uint64), gates.view(np.uint8)
+    offsets, gate_starts = np.zeros((most, _TABLES), np.uint32), np.zeros(len(starts), np.uint64)
+    chances, chance_starts = np.empty(draws * (LIMIT_TILES + 16) * REALS, np.float32), np.full(most, _CERTAIN)
+    # The halves of all words come first in the row of tiles, then the words that are being written.
+    first_written = 2 * (sensor_words + words) - sensor_words
+    offsets[:, _WRITES:] = first_written * TILE
+    listed = reads = writes = used = 0
     for agent in range(len(starts) - 1):
         gate = starts[agent]
         while gate < starts[agent + 1]:
+            rows, own_reads, own_writes = 1, 0, 0
+            for slot in range(SLOTS):
+                source, target = place(gates[gate], slot) - 8, place(gates[gate + 1], slot) - 8
+                if source != NOWHERE - 8:
+                    table = _table_for(offsets, listed, _READS, own_reads, source >> 2)
+                    _add_column(tables, listed, _READS + table, _IDENTITY, source & 3, slot)
+                    rows, own_reads = 2 << slot, max(own_reads, table + 1)
+                if target != NOWHERE - 8:
+                    table = _table_for(offsets, listed, _WRITES, own_writes, first_written + (target >> 3))
+                    _add_column(
+                        tables, listed, _WRITES + table, gates[gate + 2] or _IDENTITY, slot, target & 7
+                    )
+                    own_writes = max(own_writes, table + 1)
             if not gates[gate + 2]:
-                _set_inputs(draws, count, gates[gate])
-                rows = 1
-                for slot in range(SLOTS):
-                    rows = rows if place(gates[gate], slot) == NOWHERE else 2 << slot
-                write_sums(tables, count * CHANCE_TABLE_SITES, sites[8 * (gate + GATE_WORDS) :], rows)
-                count += 1
-            gate = next_gate(gates, gate)
-        draw_starts[agent + 1] = count
-    return draws, draw_starts, tables, np.empty(TILE, np.float32)
+                write_table(chances, used, sites[8 * (gate + GATE_WORDS) :], rows)
+                chance_starts[listed], used = used, used + (LIMIT_TILES + rows) * REALS
+            reads, writes = max(reads, own_reads), max(writes, own_writes)
+            gate, listed = next_gate(gates, gate), listed + 1
+        gate_starts[agent + 1] = listed
+    return tables, offsets, gate_starts, reads, writes, chances, chance_starts
 
 
 @inline
-def _input(rules: Array, rule: int, slot: int, tiles: Array) -> Tile:
-    return load(tiles, rules[rule, _WORD + slot], TILE) & rules[rule, _BIT + slot]
+def _table_for(offsets: Array, gate: int, first: int, count: int, tile: int) -> int:
+    """Which of a gate's `count` tables from `first` is for this tile. If none is, the next becomes it."""
+    found = count
+    for table in range(SLOTS - 1):
+        found = table if (table < count) & (offsets[np.uint64(gate), first + table] == tile * TILE) else found
+    offsets[np.uint64(gate), np.uint64(first + found)] = tile * TILE
+    return found
+
+
+@inline
+def _add_column(tables: Array, gate: int, table: int, truth: np.uint64, output: int, bit: int) -> None:
+    """Set one bit in the entries for those rows in which an output of a truth table is on."""
+    for half in range(2):
+        rows = truth >> np.uint64(32 * half + output) & np.uint64(0x11111111)
+        rows = (rows | rows << np.uint64(16)) & np.uint64(0x0000FFFF0000FFFF)
+        rows = (rows | rows << np.uint64(8)) & np.uint64(0x00FF00FF00FF00FF)
+        rows = (rows | rows << np.uint64(4)) & _LOWEST_BITS
+        tables[np.uint64(gate), np.uint64(table), half] |= rows << np.uint64(bit)
 
 
 @jit
 def _step(
     sensors: Array,
     running: Array,
+    step: int,
     written: Array,
     tiles: Array,
-    rules: Array,
-    rule_starts: Array,
-    step: int,
-    chance: tuple[Array, Array, Array, Array, Array] | None,
+    tables: Array,
+    offsets: Array,
+    gate_starts: Array,
+    reads: int,
+    writes: int,
+    chance: tuple[Array, Array, Array, Array] | None,
 ) -> None:
+    """All gates use `reads` and `writes` tables, as loops of one length are faster. The spare ones are 0."""
     words, agents, cases = written.shape
-    plane, first_word = agents * cases, 1 + len(sensors)
+    plane, first_written = agents * cases, 2 * (len(sensors) + words) * TILE
     for agent in running:
         for case in range(0, cases, TILE):
-            lane, lanes = agent * cases + case, cases - case
+            lane, lanes, drawn = agent * cases + case, min(cases - case, TILE), 0
             for word in range(len(sensors)):
-                store(tiles, (1 + word) * TILE, TILE, load(sensors, word * plane + lane, lanes))
+                _store_halves(tiles, word, sensors, word * plane + lane, lanes)
             for word in range(words):
-                store(tiles, (first_word + word) * TILE, TILE, load(written, word * plane + lane, lanes))
+                _store_halves(tiles, len(sensors) + word, written, word * plane + lane, lanes)
+                store(tiles, first_written + word * TILE, TILE, full(0))
             if chance is not None:
                 key = draw(draw(chance[0][agent], step), case)
-                _draw_columns(chance, agent, tiles, first_word + words, min(lanes, TILE), key)
+            for gate in range(gate_starts[np.uint64(agent)], gate_starts[np.uint64(agent + 1)]):
+                first, row = np.int64(gate) * _TABLES, full(0)
+                for table in range(_READS, _READS + SLOTS):
+                    if table < _READS + reads:
+                        half = load(tiles, offsets[gate, table], TILE)
+                        row = row | look_up(tables, 2 * (first + table), half)
+                if chance is not None and chance[2][gate] != _CERTAIN:
+                    row = choose(chance[1], chance[2][gate], row, lanes, draw(key, drawn), chance[3])
+                    drawn += 1
+                for table in range(_WRITES, _WRITES + SLOTS):
+                    if table < _WRITES + writes:
+                        at, on = offsets[gate, table], look_up(tables, 2 * (first + table), row)
+                        store(tiles, at, TILE, load(tiles, at, TILE) | on)
             for word in range(words):
-                nodes = full(0)
-                group = agent * words + word
-                for rule in range(rule_starts[group], rule_starts[group + 1]):
-                    # Three inputs pick one bit of a byte of rows, and the fourth picks the byte.
-                    row = (
-                        where(_input(rules, rule, 0, tiles), 0xAA, 0x55)
-                        & where(_input(rules, rule, 1, tiles), 0xCC, 0x33)
-                        & where(_input(rules, rule, 2, tiles), 0xF0, 0x0F)
-                    )
-                    rows = where(
-                        _input(rules, rule, 3, tiles), rules[rule, _HIGH_ROWS], rules[rule, _LOW_ROWS]
-                    )
-                    nodes = nodes | where(rows & row, rules[rule, _TARGET], 0)
-                store(written, word * plane + lane, lanes, nodes)
+                store(written, word * plane + lane, lanes, load(tiles, first_written + word * TILE, TILE))
 
 
 @inline
-def _draw_columns(
-    chance: tuple[Array, Array, Array, Array, Array],
-    agent: int,
-    tiles: Array,
-    first_word: int,
-    lanes: int,
-    key: Key,
-) -> None:
-    _, draws, starts, tables, balls = chance
-    for number in range(starts[agent + 1] - starts[agent]):
-        gate, own, row = starts[agent] + number, (first_word + number) * TILE, full(0)
-        for slot in range(SLOTS):
-            row = row | where(_input(draws, gate, slot, tiles), 1 << slot, 0)
-        store(tiles, own, TILE, row)
-        choose(tables, gate * CHANCE_TABLE_SITES, tiles, own, own, lanes, balls, draw(key, number))
+def _store_halves(tiles: Array, word: int, words: Array, start: int, lanes: int) -> None:
+    bits = load(words, start, lanes)
+    store(tiles, 2 * word * TILE, TILE, bits & 15)
+    store(tiles, (2 * word + 1) * TILE, TILE, bits >> 4)

@@ -13,6 +13,7 @@ from animat.brains._programs.code import CHANCE, COLUMNS, LEARNED, VALUES
 from animat.brains._programs.learning import learn_and_choose
 from animat.kernels import Array, Ragged, convert, jit
 from animat.kernels.channels import copy_lanes
+from animat.kernels.lookups import like
 from animat.kernels.streams import draw
 from animat.kernels.tiles import REALS, TILE, aligned_zeros, load, load_wide, store
 
@@ -109,7 +110,7 @@ def _step(
 ) -> None:
     """`code` and `reals` are the same words, read as whole numbers and as floats."""
     _, agents, cases = written.shape
-    plane, balls = agents * cases, np.empty(_SPAN, np.float32)
+    plane, spare = agents * cases, np.empty(3 * TILE, np.uint8)
     for agent in running:
         for case in range(0, cases, _SPAN):
             lane, lanes = agent * cases + case, min(_SPAN, cases - case)
@@ -137,12 +138,15 @@ def _step(
                     key, size = draw(draw(draw(keys[agent], step), drawn), case), constant * COLUMNS
                     drawn += 1
                     if operation == op.CHOOSE:
-                        choose(reals, word, values, first, result, lanes, balls, key)
+                        columns = choose(
+                            reals, word, like(spare, load_wide(values, first)), lanes, key, spare
+                        )
+                        store(values, result, _SPAN, like(values, columns))
                     else:
                         own = table + case * size
                         for part in range(lanes * (step == 0)):
                             copy_lanes(learned, own + part * size, reals, word, size)
-                        learn_and_choose(learned, own, size, values, first, second, result, lanes, balls, key)
+                        learn_and_choose(learned, own, size, values, first, second, result, lanes, key)
                         table += cases * size
                     word += size
                 result += _SPAN

@@ -5,7 +5,7 @@ After its rows, such a table has one more tile, which holds its rules and its la
 
 import numpy as np
 
-from animat.brains._draws import column_of, throw_balls
+from animat.brains._draws import column_of
 from animat.kernels import Array, apart, inline
 from animat.kernels.streams import Key, draw, uniform
 from animat.kernels.tiles import REALS, load, store, where
@@ -31,19 +31,21 @@ def learn_and_choose(
     feedback: int,
     result: int,
     lanes: int,
-    balls: Array,
     key: Key,
 ) -> None:
-    """As `choose`, where each lane has its own table of `size` floats, which first takes its feedback."""
-    throw_balls(balls, lanes, draw(key, 0))
+    """For each lane of `values` from `rows`, put a random column of that row of its table at `result`.
+
+    Each lane has its own table of `size` floats, which first takes its feedback.
+    """
     for lane in range(lanes):
         table, own = start + lane * size, np.uint64(result + lane)
         rules = np.uint64(table + size - REALS)
         signals = np.int32(values[np.uint64(feedback + lane)])
+        luck = draw(key, lane)
         if signals:
-            _learn(tables, table, rules, signals, draw(key, 1 + lane))
+            _learn(tables, table, rules, signals, luck)
         row = REALS * int(np.int32(values[np.uint64(rows + lane)]))
-        values[own] = column_of(tables, table + row, balls[lane])
+        values[own] = column_of(tables, table + row, np.int64(luck >> np.uint64(40)))
         for age in range(MAX_REMEMBERED - 1, 0, -1):
             tables[rules + np.uint64(_CHOICES + age)] = tables[rules + np.uint64(_CHOICES + age - 1)]
         tables[rules + np.uint64(_CHOICES)] = np.float32(row) + values[own]

@@ -1,0 +1,60 @@
+"""Tiles of bytes as indices into small tables, and their conversion to and from other types."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from animat.kernels._lowering import INDEX, TILE, TileType, address_of, call, halves, primitive, spread
+
+ENTRIES = 16
+"""The bytes in a table for `look_up`."""
+
+_BYTES = TileType(types.uint8)
+_WORD = ir.IntType(32)
+
+
+def _picks(numbers: list[int]) -> Any:
+    return ir.Constant(ir.VectorType(_WORD, len(numbers)), numbers)
+
+
+@primitive(lambda *_: _BYTES)
+def look_up(context: Any, builder: Any, tables: Any, start: Any, indices: Any) -> Any:
+    """`look_up(tables, start, indices)`: for each index below 16, that byte of a table at a flat index."""
+    address = address_of(context, builder, tables, start, INDEX(8 * ENTRIES // tables[0].dtype.bitwidth))
+    table = builder.load(
+        builder.bitcast(address, ir.VectorType(ir.IntType(8), ENTRIES).as_pointer()), align=1
+    )
+    _, _, features = context.codegen().magic_tuple()
+    if "+avx2" in features.split(","):  # Left to itself, LLVM would use half of each register.
+        twice = builder.shuffle_vector(table, table, _picks([*range(ENTRIES)] * 2))
+        found = (
+            call(builder, "llvm.x86.avx2.pshuf.b", half.type, twice, half)
+            for half in halves(builder, indices[1])
+        )
+        return builder.shuffle_vector(*found, _picks([*range(TILE)]))
+    found, inside = indices[1], builder.and_(indices[1], spread(builder, ir.IntType(8)(ENTRIES - 1), _BYTES))
+    for lane in map(INDEX, range(TILE)):
+        entry = builder.extract_element(table, builder.extract_element(inside, lane))
+        found = builder.insert_element(found, entry, lane)
+    return found
+
+
+@primitive(lambda *_: _BYTES)
+def bytes_of(context: Any, builder: Any, low: Any, high: Any) -> Any:
+    """`bytes_of(low, high)`: two tuples of four 64-bit words as one tile."""
+    joined = ir.Constant(ir.VectorType(INDEX, 8), None)
+    for place in range(8):
+        word = builder.extract_value((low, high)[place // 4][1], place % 4)
+        joined = builder.insert_element(joined, word, INDEX(place))
+    return builder.bitcast(joined, _BYTES.vector)
+
+
+@primitive(lambda array, tile: TileType(array.dtype, tile.lanes))
+def like(context: Any, builder: Any, array: Any, tile: Any) -> Any:
+    """`like(array, tile)`: whole numbers below 256, to or from bytes, in the type of an array."""
+    kind = TileType(array[0].dtype, tile[0].lanes)
+    if tile[0].is_real:
+        return builder.trunc(builder.fptosi(tile[1], kind.of(_WORD)), kind.vector)
+    wide = builder.zext(tile[1], kind.of(_WORD))
+    return builder.sitofp(wide, kind.vector) if kind.is_real else wide
