@@ -20,7 +20,7 @@ import animat
 from animat.cli import app
 from animat.errors import ClusterError
 from animat.experiments import _evolving, _writer
-from animat.workers import _slurm_jobs
+from animat.workers import _opening, _slurm_jobs
 
 SMALL = {
     "replicates": 4,
@@ -232,3 +232,12 @@ def test_jobs_that_are_refused_or_never_join_are_no_endless_wait(slurm, tmp_path
 def test_a_wrong_option_is_named(tmp_path, options, message):
     with pytest.raises(animat.AnimatError, match=message):
         app(["run", "quickstart", "--out", str(tmp_path), *options], standalone_mode=False)
+
+
+def test_without_dask_the_message_installs_it_from_the_checkout(monkeypatch):
+    monkeypatch.setattr(_opening, "find_spec", lambda name: None)
+    with (
+        pytest.raises(ClusterError, match=r'pip install "\.\[cluster\]"'),
+        _opening.open_workers(animat.Slurm(), 1),
+    ):
+        pass

@@ -29,7 +29,9 @@ def open_workers(place: Place, count: int, logs: Path = Path()) -> Iterator[Work
     if isinstance(place, Slurm | str) and not all(
         map(find_spec, ("distributed", "dask_jobqueue", "cryptography"))
     ):
-        raise ClusterError('A cluster needs Dask. Install it with: pip install "animat[cluster]"')
+        raise ClusterError(
+            'A cluster needs Dask. Install animat with its extra, as in pip install ".[cluster]".'
+        )
     match place:
         case None if count == 1:
             yield Workers(None, 1)
