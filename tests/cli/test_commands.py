@@ -58,6 +58,7 @@ def test_a_dry_run_shows_the_plan_and_writes_nothing(tmp_path):
         (["run", "quickstart", "--workers", "0"], "workers: 0 does not fit here"),
         (["report", "nowhere"], "nowhere: this folder does not exist"),
         (["report", "."], "this folder holds no results"),
+        (["report", __file__], "this is a file. Give the folder"),
         (["studies", "quick"], 'Did you mean "quickstart"?'),
     ],
 )

@@ -61,6 +61,8 @@ class Folder:
 
     def manifest(self) -> dict[str, Any]:
         with explaining_errors(self.path):
+            if self.path.is_file():
+                raise FolderError(f"{self.path}: this is a file. Give the folder that `animat run` wrote.")
             if not self.has_manifest():
                 cause = "holds no results" if self.path.exists() else "does not exist"
                 raise FolderError(
