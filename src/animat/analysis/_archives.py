@@ -50,3 +50,11 @@ def elite_map(results: Results, column: str = "score", axes: int | None = None) 
             .sort(bins)
         )
     return pl.concat(tables, how="diagonal") if tables else elites[labels].clear()
+
+
+def best_cell(cells: pl.DataFrame, column: str = "score") -> pl.DataFrame:
+    """The top row of one `elite_map`, of those that half of the replicates or more filled, if there are any.
+
+    A cell that few filled may owe its mean to one good run.
+    """
+    return cells.filter(pl.col("filled") >= 0.5).sort(column, descending=True, maintain_order=True).head(1)

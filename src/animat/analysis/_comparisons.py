@@ -65,6 +65,11 @@ def compare(
     """
     baseline = choose_baseline(results, baseline)
     runs, axes = figures_of(results, test)
+    return compare_rows(runs, column, axes, baseline)
+
+
+def compare_rows(runs: pl.DataFrame, column: str, axes: Sequence[str], baseline: str) -> pl.DataFrame:
+    """As `compare`, for any table with a row for each run, its `condition` and these swept keys."""
     check_columns(runs.schema, [column])
     # A task without concepts has no R, and a brain without gates no count of them.
     runs = runs.drop_nulls(column)

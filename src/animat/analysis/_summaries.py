@@ -40,9 +40,22 @@ def against(results: Results, key: str, column: str = "score", *, test: str | No
     if (axis := key if key in axes else f"test.{key}") not in axes:
         hint = suggest(key, axes) if axes else "This experiment has no sweep."
         raise InputError(f'key: "{key}" is not swept. {hint}')
+    return summarise_rows(runs, column, [*(other for other in axes if other != axis), axis])
+
+
+def summarise_rows(runs: pl.DataFrame, column: str, axes: Sequence[str]) -> pl.DataFrame:
+    """A column's mean, standard error and `runs`, for any table with a `condition` and these swept keys."""
     check_columns(runs.schema, [column])
-    groups = "condition", *(other for other in axes if other != axis), axis
-    return runs.group_by(groups, maintain_order=True).agg(*means([column]), runs=pl.col(column).count())
+    groups = runs.group_by("condition", *axes, maintain_order=True)
+    return groups.agg(*means([column]), runs=pl.col(column).count())
+
+
+def run_values(results: Results, column: str, *, test: str | None = None) -> pl.Series:
+    """A value for each row of `runs`: its own, or that in a test, averaged over what the test sweeps."""
+    rows, _ = figures_of(results, test)
+    check_columns(rows.schema, [column])
+    values = rows.group_by("seed").agg(pl.mean(column))
+    return results.runs[["seed"]].join(values, on="seed", how="left", maintain_order="left")[column]
 
 
 def curves(

@@ -1,5 +1,6 @@
 """From an experiment file to a plan, through an executor, into a results folder."""
 
+from animat.experiments import figures
 from animat.experiments._cell import Cell, describe_point
 from animat.experiments._estimate import Estimate, estimate
 from animat.experiments._experiment import Experiment
@@ -27,6 +28,7 @@ __all__ = [
     "duration",
     "estimate",
     "explaining_errors",
+    "figures",
     "load",
     "maximize",
     "run",

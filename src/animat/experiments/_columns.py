@@ -189,7 +189,7 @@ _DERIVED = {
         "fixation_rate",
         "at",
     ),
-    *("difference", "low", "high", "superiority", "p", "p_holm", "verdict"),
+    *("difference", "low", "high", "superiority", "p", "p_holm", "verdict", "correlation"),
 }
 
 # And those that only some kinds of run have.

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from animat.experiments._cell import Cell
 from animat.experiments._folder import Folder, explaining_errors
 from animat.experiments._layers import TRAINED
 from animat.experiments._mapping import map_agents
+from animat.experiments._plan import Plan
 from animat.experiments._stored_runs import StoredRun
 from animat.genomes import OPERATORS, Genomes
 from animat.kernels import Array
@@ -45,10 +47,10 @@ class Results:
             and the cause of its `failure` if it failed.
     """
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, plan: Plan | None = None) -> None:
         self.path = Path(path).expanduser()
         self._folder = Folder(self.path.absolute())  # A notebook may change its directory later.
-        self.plan = self._folder.plan()
+        self.plan = plan or self._folder.plan()
         planned, finished = self.plan.run_table(), self._folder.finished()
         self._runs = planned.join(finished, on=["seed", "generations"], how="semi", maintain_order="left")
         missing = planned.join(self._runs, on="seed", how="anti", maintain_order="left").drop("generations")
@@ -59,6 +61,12 @@ class Results:
 
     def __repr__(self) -> str:
         return f"<Results {self.path}: {len(self._runs)} of {self.plan.run_count} runs>"
+
+    def narrowed(self, keep: Callable[[Cell], bool]) -> "Results":
+        """These results, with only the cells that pass a test of their `condition` and `point`."""
+        if not (cells := tuple(filter(keep, self.plan.cells))):
+            raise InputError("keep: no condition passes it at any point of the sweep. Keep at least one.")
+        return Results(self._folder.path, replace(self.plan, cells=cells))
 
     @functools.cached_property
     def runs(self) -> pl.DataFrame:

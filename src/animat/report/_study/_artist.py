@@ -1,8 +1,7 @@
-"""Figures that compare conditions: one column wide, or two where there is a sweep."""
+"""Figures of means and other estimates."""
 
-import itertools
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import (
     EngFormatter,
     LogLocator,
@@ -19,14 +19,16 @@ from matplotlib.ticker import (
     StrMethodFormatter,
 )
 
-from animat.experiments import describe_point
-from animat.report._figures import COLOURS, ONE_COLUMN, TWO_COLUMNS, Drawing, render, wrapped
+from animat.experiments import Plan, describe_point
+from animat.report._figures import ONE_COLUMN, TWO_COLUMNS, wrapped
+from animat.report._study._layout import Layout, name_ticks, room_to_slant
 
-# So that lines differ in grey print too.
-_DASHES: tuple[Any, ...] = "-", (0, (4, 1.5)), (0, (5, 1.5, 1, 1.5))
-
-_PANELS_ACROSS, _PANELS_PER_FIGURE = 3, 12
 _DIFFERENCES_PER_FIGURE = 36
+
+# Left, bottom, width and height, as shares of the panel: below curves that have risen.
+_INSET = 0.45, 0.1, 0.52, 0.44
+
+ROSES = {"size": "Mean size of a step", "count": "Steps in a run"}
 
 
 class Along(NamedTuple):
@@ -39,27 +41,18 @@ class Along(NamedTuple):
     is_logarithmic: bool = False
 
 
-class Artist:
-    """Draws tables that have the swept values and a `series` column, each of whose `names` keeps its look.
+def time_axis(plan: Plan) -> Along:
+    """Generations are no fair clock for conditions that evaluate different numbers of agents in each."""
+    cells = plan.cells
+    unequal = len({(str(cell.point), cell.shape.brood) for cell in cells}) > len(
+        {str(c.point) for c in cells}
+    )
+    starts = {(cell, stage["generation"]) for cell in cells for stage in cell.stages}
+    marks = sorted({cell.evaluations(start) if unequal else start for cell, start in starts})
+    return Along(*(("evaluations", "Evaluations") if unequal else ("generation", "Generation")), True, marks)
 
-    Args:
-        points: The swept values of each panel.
-        scales: For each, what its figures are of. Panels share an axis only with those of the same.
-    """
 
-    def __init__(
-        self,
-        names: Sequence[str],
-        axes: Sequence[str],
-        points: Sequence[tuple[Any, ...]],
-        scales: Sequence[Hashable],
-        series: str = "condition",
-    ) -> None:
-        self._scales = dict(zip(points, scales, strict=True))
-        self._names, self._axes, self._points, self._series = names, axes, points, series
-        self._colours = dict(zip(names, itertools.cycle(COLOURS), strict=False))
-        self._dashes = dict(zip(names, itertools.cycle(_DASHES), strict=False))
-
+class Artist(Layout):
     def curves(
         self,
         table: pl.DataFrame,
@@ -69,10 +62,11 @@ class Artist:
         floor: str = "",
         floor_name: str = "chance floor",
         level: float | None = None,
-    ) -> Iterator[Drawing]:
+        inset: float | None = None,
+    ) -> Iterator[Figure]:
         """Means along another column, with one standard error to each side, and the `floor` column dotted.
 
-        A thin line marks the `level`.
+        A thin line marks the `level`. An `inset` shows that last share of the axis again.
         """
         table = table.drop_nulls(column)
         numeric = table[along.column].dtype.is_numeric()
@@ -85,16 +79,16 @@ class Artist:
 
         def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
             places, mean = rows[along.column].to_numpy(), rows[column].to_numpy()
-            error, colour = rows[f"{column}_se"].fill_null(0).to_numpy(), self._colours[name]
+            error, colour = rows[f"{column}_se"].fill_null(0).to_numpy(), self._looks[name].colour
             if not numeric:  # Nothing lies between two words, so no line joins them.
                 places = np.array([values.index(value) + self._shift(name) for value in places])
                 panel.errorbar(places, mean, error, color=colour, fmt="o", markersize=3)
-                _name_ticks(panel, values)
+                name_ticks(panel, values)
                 return
             panel.fill_between(places, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
             marker = "" if along.is_time and len(rows) > 1 else "o"
             panel.plot(
-                places, mean, color=colour, linestyle=self._dashes[name], marker=marker, markersize=2.5
+                places, mean, color=colour, linestyle=self._looks[name].dashes, marker=marker, markersize=2.5
             )
             if floor:
                 panel.plot(places, rows[floor], color=colour, linestyle=":", linewidth=0.9)
@@ -103,22 +97,49 @@ class Artist:
             if along.is_logarithmic:
                 _scale_logarithmically(panel, values[0], values[-1])
                 return
-            whole = rows[along.column].dtype.is_integer()
-            panel.xaxis.set_major_locator(MaxNLocator(4, integer=whole, steps=[1, 2, 5, 10]))
             if along.is_time:
-                panel.margins(x=0)
-                panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+                _scale_as_time(panel)
             elif len(values) <= 6 and min(np.diff(values), default=0) >= np.ptp(values) / 12:
                 panel.set_xticks(values, [f"{value:,g}" for value in values])
+            else:
+                whole = rows[along.column].dtype.is_integer()
+                panel.xaxis.set_major_locator(MaxNLocator(7, integer=whole, steps=[1, 2, 5, 10]))
+
+        def draw_twice(panel: Axes, name: str, rows: pl.DataFrame) -> None:
+            draw(panel, name, rows)
+            small: Any = next(iter(panel.child_axes), None) or panel.inset_axes(_INSET)
+            draw(small, name, rows.filter(pl.col(along.column) >= (1 - (inset or 0)) * values[-1]))
 
         keys = self._keys()
         if floor:
             keys[floor_name] = Line2D([], [], color="0.3", linestyle=":", linewidth=0.9)
+        if inset:
+            return self._panels(
+                table, draw_twice, along.label, label, keys, 0.8, along.marks, finish=_tidy_inset
+            )
         return self._panels(
-            table, draw, along.label, label, keys, 0 if numeric else _room_to_slant(values), marks=along.marks
+            table, draw, along.label, label, keys, 0 if numeric else room_to_slant(values), marks=along.marks
         )
 
-    def rows(self, table: pl.DataFrame, names: str, column: str, label: str) -> Iterator[Drawing]:
+    def stacks(
+        self, table: pl.DataFrame, column: str, label: str, along: Along, is_share: bool
+    ) -> Iterator[Figure]:
+        """Each series' means as a band on top of those before it."""
+        order = pl.col(self._series).cast(pl.Enum(self._names))
+        top = pl.col(column).cum_sum().over(*self._axes, along.column)
+        table = table.drop_nulls(column).sort(order, along.column).with_columns(_top=top)
+
+        def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
+            bounds, colour = (rows["_top"] - rows[column], rows["_top"]), self._looks[name].colour
+            band = panel.fill_between(rows[along.column], *bounds, color=colour, linewidth=0)
+            band.sticky_edges.y.extend([0, 1][: 1 + is_share])
+            _scale_as_time(panel)
+            if is_share:
+                panel.yaxis.set_major_formatter(PercentFormatter(1))
+
+        return self._panels(table, draw, along.label, label, self._keys("s"), marks=along.marks)
+
+    def rows(self, table: pl.DataFrame, names: str, column: str, label: str) -> Iterator[Figure]:
         """A row for each name in one column, with a mean and its standard error for each series."""
         table = table.drop_nulls(column)
         order = table[names].unique(maintain_order=True).to_list()
@@ -127,7 +148,7 @@ class Artist:
             places = [order.index(value) + self._shift(name) for value in rows[names]]
             error = rows[f"{column}_se"].fill_null(0)
             panel.errorbar(
-                rows[column], places, xerr=error, color=self._colours[name], fmt="o", markersize=2.5
+                rows[column], places, xerr=error, color=self._looks[name].colour, fmt="o", markersize=2.5
             )
             panel.set_yticks(range(len(order)), order)
             panel.set_yticks(np.arange(len(order)) + 0.5, minor=True)
@@ -139,36 +160,36 @@ class Artist:
 
     def shares(
         self, curves: pl.DataFrame, column: str, label: str, along: Along, start: int = 0
-    ) -> Iterator[Drawing]:
+    ) -> Iterator[Figure]:
         """Steps from the `start`, with their interval. A curve ends where its last run does."""
         first, last = curves.select(first=pl.min(along.column) / 2, last=pl.max(along.column)).row(0)
 
         def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
-            places, colour = [first, *rows[along.column]], self._colours[name]
+            places, colour = [first, *rows[along.column]], self._looks[name].colour
             share, low, high = (
                 [start, *rows[bound].fill_null(rows[column])] for bound in (column, "low", "high")
             )
             panel.fill_between(places, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
-            panel.step(places, share, where="post", color=colour, linestyle=self._dashes[name])
+            panel.step(places, share, where="post", color=colour, linestyle=self._looks[name].dashes)
             _scale_logarithmically(panel, first, last)
             panel.set_ylim(-0.02, 1.02)
             panel.yaxis.set_major_formatter(PercentFormatter(1))
 
         return self._panels(curves, draw, along.label, label, self._keys())
 
-    def roses(self, table: pl.DataFrame, column: str, label: str) -> Iterator[Drawing]:
+    def roses(self, table: pl.DataFrame, column: str) -> Iterator[Figure]:
         """A closed line round the compass of (change in score, change in R).
 
         The radius is the root of the value, so that rare directions show beside common ones.
         """
 
         def draw(panel: Axes, name: str, rows: pl.DataFrame) -> None:
-            rows, colour = pl.concat([rows, rows[0]]).fill_null(0), self._colours[name]
+            rows, colour = pl.concat([rows, rows[0]]).fill_null(0), self._looks[name].colour
             angles, mean, error = np.radians(rows["angle"].to_numpy()), rows[column], rows[f"{column}_se"]
             angles[-1] = 2 * math.pi
             low, high = (mean - error).clip(0).sqrt(), (mean + error).sqrt()
             panel.fill_between(angles, low, high, color=colour, alpha=0.2, linewidth=0)
-            panel.plot(angles, mean.sqrt(), color=colour, linestyle=self._dashes[name])
+            panel.plot(angles, mean.sqrt(), color=colour, linestyle=self._looks[name].dashes)
             panel.set_xticks(
                 np.arange(8) * math.pi / 4, ["score\nup", "", "R up", "", "score\ndown", "", "R down", ""]
             )
@@ -181,53 +202,9 @@ class Artist:
 
         top = table.select((pl.col(column) + pl.col(f"{column}_se").fill_null(0)).max()).item()
         rings = [float(f"{top * share:.1g}") for share in (0.16, 0.65)]
-        return self._panels(table, draw, label, "", self._keys(), below=0.7, projection="polar")
+        return self._panels(table, draw, ROSES[column], "", self._keys(), below=0.7, projection="polar")
 
-    def _shift(self, name: str) -> float:
-        """So that the series stand side by side."""
-        return 0.6 * ((self._names.index(name) + 0.5) / len(self._names) - 0.5)
-
-    def _keys(self) -> dict[str, Line2D]:
-        return {
-            wrapped(name): Line2D([], [], color=self._colours[name], linestyle=self._dashes[name])
-            for name in self._names
-        }
-
-    def distributions(self, runs: pl.DataFrame, column: str, label: str) -> Iterator[Drawing]:
-        """A box for each condition, with each run as a dot."""
-
-        def draw(panel: Axes, condition: str, rows: pl.DataFrame) -> None:
-            position, values = self._names.index(condition), rows[column].to_numpy()
-            # The golden ratio spreads the dots evenly, with no random numbers.
-            spread = (np.arange(len(values)) * 0.618034 + 0.5) % 1 - 0.5
-            size = min(9, max(1, 600 / len(values)))
-            panel.scatter(
-                position + 0.45 * spread, values, size, self._colours[condition], alpha=0.55, linewidths=0
-            )
-            lines = {"color": "0.15", "linewidth": 0.7}
-            panel.boxplot(
-                values,
-                positions=[position],
-                widths=0.6,
-                showfliers=False,
-                showmeans=True,
-                manage_ticks=False,
-                meanprops={
-                    "marker": "D",
-                    "markersize": 3.5,
-                    "markerfacecolor": "w",
-                    "markeredgecolor": "0.15",
-                },
-                medianprops=lines | {"linewidth": 1.3},
-                boxprops=lines,
-                whiskerprops=lines,
-                capprops=lines,
-            )
-            _name_ticks(panel, self._names)
-
-        return self._panels(runs.drop_nulls(column), draw, "", label, {}, below=_room_to_slant(self._names))
-
-    def differences(self, comparisons: pl.DataFrame, label: str) -> Iterator[Drawing]:
+    def differences(self, comparisons: pl.DataFrame, label: str) -> Iterator[Figure]:
         """Each difference with its interval; the mark is filled where the corrected test finds one."""
         alike: dict[Hashable, list[int]] = {}
         for number, row in enumerate(comparisons.iter_rows(named=True)):
@@ -241,7 +218,7 @@ class Artist:
             figure = Figure(figsize=(width, 0.9 + (0.08 + 0.14 * lines) * len(rows)), layout="constrained")
             panel = figure.subplots()
             for position, row in enumerate(rows.iter_rows(named=True)):
-                colour = self._colours[row["condition"]]
+                colour = self._looks[row["condition"]].colour
                 if row["low"] is not None:
                     panel.hlines(position, row["low"], row["high"], color=colour)
                 fill = colour if row["verdict"] in ("higher", "lower") else "white"
@@ -253,61 +230,35 @@ class Artist:
             panel.set_ylim(len(rows) - 0.4, -0.6)
             panel.locator_params(axis="x", nbins=4)
             panel.set_xlabel(wrapped(label, int(11 * width)))
-            yield render(figure)
+            yield figure
 
     def _label(self, row: dict[str, Any]) -> str:
         return ", ".join([row["condition"], *(describe_point({axis: row[axis]}) for axis in self._axes)])
 
-    def _panels(
-        self,
-        table: pl.DataFrame,
-        draw: Callable[[Axes, str, pl.DataFrame], None],
-        x_label: str,
-        y_label: str,
-        keys: dict[str, Line2D],
-        below: float = 0,
-        marks: Sequence[float] = (),
-        projection: str | None = None,
-    ) -> Iterator[Drawing]:
-        """A panel for each point of the sweep, with `below` inches for long ticks."""
-        cells = table.partition_by(self._series, *self._axes, as_dict=True)
-        for first in range(0, len(self._points), _PANELS_PER_FIGURE):
-            points = self._points[first : first + _PANELS_PER_FIGURE]
-            across = 2 if len(points) == 4 else min(len(points), _PANELS_ACROSS)
-            down = math.ceil(len(points) / across)
-            width = ONE_COLUMN if across == 1 else TWO_COLUMNS
-            keys_across = max(1, min(len(keys), int(16 * width // (6 + max(map(len, keys), default=0)))))
-            height = (
-                0.4
-                + (1.8 + 0.13 * len(self._axes) + below) * down
-                + 0.18 * math.ceil(len(keys) / keys_across)
-            )
-            figure = Figure(figsize=(width, height), layout="constrained")
-            first_of: dict[Hashable, Axes] = {}
-            mixed = len({self._scales[point] for point in points}) > 1
-            for index, point in enumerate(points):
-                scale = self._scales[point]
-                panel = figure.add_subplot(
-                    down, across, index + 1, projection=projection, sharey=first_of.get(scale)
-                )
-                first_of.setdefault(scale, panel)
-                for mark in marks:
-                    panel.axvline(mark, color="0.75", linewidth=0.6, zorder=0)
-                for condition in self._names:
-                    if (condition, *point) in cells:
-                        draw(panel, condition, cells[condition, *point])
-                titles = (
-                    wrapped(describe_point(dict([pair]))) for pair in zip(self._axes, point, strict=True)
-                )
-                panel.set_title("\n".join(titles), y=1.13 if projection else 1)
-                panel.set_xlabel(x_label if index + across >= len(points) else "")
-                panel.set_ylabel("" if index % across else y_label)
-                panel.tick_params(labelleft=index % across == 0 or bool(projection) or mixed)
-            if len(keys) > 1:
-                figure.legend(
-                    keys.values(), keys, loc="outside upper center", ncols=keys_across, columnspacing=1.2
-                )
-            yield render(figure)
+
+def _scale_as_time(panel: Axes) -> None:
+    panel.margins(x=0)
+    panel.xaxis.set(
+        major_locator=MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]),
+        major_formatter=StrMethodFormatter("{x:,.0f}"),
+    )
+
+
+def _tidy_inset(panel: Axes) -> None:
+    for small in panel.child_axes:
+        small.tick_params(labelsize=6, length=2, pad=1.5)
+        small.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 4, 5, 10], prune="upper"))
+        small.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        small.spines[:].set(visible=True, color="0.4", linewidth=0.5)
+        (left, right), (low, high) = small.get_xlim(), small.get_ylim()
+        # The panel reaches down far enough for the inset to hide nothing.
+        (bottom, top), free = panel.get_ylim(), _INSET[1] + _INSET[3] + 0.02
+        means = np.concatenate([np.asarray(line.get_xydata()) for line in panel.lines if line.get_zorder()])
+        lowest = means[means[:, 0] >= (_INSET[0] - 0.1) * right, 1].min(initial=low)
+        panel.set_ylim(min(bottom, top - (top - lowest) / (1 - free)), top)
+        panel.add_artist(
+            Rectangle((left, low), right - left, high - low, fill=False, edgecolor="0.4", linewidth=0.5)
+        )
 
 
 def _scale_logarithmically(panel: Axes, first: float, last: float) -> None:
@@ -317,15 +268,3 @@ def _scale_logarithmically(panel: Axes, first: float, last: float) -> None:
         major_formatter=EngFormatter(sep=""),
         minor_formatter=NullFormatter(),
     )
-
-
-def _room_to_slant(names: Sequence[str]) -> float:
-    """The inches that names take below an axis if they do not fit side by side, and otherwise 0."""
-    longest = min(18, max(map(len, names), default=0))
-    return 0.04 * longest * (len(names) * longest > 28)
-
-
-def _name_ticks(panel: Axes, names: Sequence[str]) -> None:
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if _room_to_slant(names) else {}
-    panel.set_xlim(-0.6, len(names) - 0.4)
-    panel.set_xticks(range(len(names)), [wrapped(name, 18) for name in names], **slant)

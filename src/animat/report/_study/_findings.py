@@ -60,6 +60,49 @@ def architectures(compared: pl.DataFrame) -> list[str]:
     return sentences
 
 
+def correlations(table: pl.DataFrame, measure: str, axes: Sequence[str]) -> list[str]:
+    """Which way each goes, where its interval says so."""
+    rising, falling = int((table["low"] > 0).sum()), int((table["high"] < 0).sum())
+    if len(table) > _MAX_SENTENCES:
+        untold = len(table) - rising - falling
+        return [
+            f"Of {len(table)} correlations of {measure}, {rising} are above 0 and {falling} below."
+            + f" In {untold} there are too few runs to tell." * bool(untold)
+        ]
+    sentences = []
+    for row in table.drop_nulls("correlation").iter_rows(named=True):
+        way = "above 0" if row["low"] > 0 else "below 0" if row["high"] < 0 else "not shown to differ from 0"
+        sentences.append(
+            f"For “{row['condition']}”{_at(row, axes)}, the correlation of {measure} is {way} "
+            f"({signed(row['correlation'])}, 95% interval {interval_text(row)})."
+        )
+    return sentences
+
+
+def soonest(times: pl.DataFrame, baseline: str, axes: Sequence[str]) -> list[str]:
+    """At each point of the sweep, the condition with the lowest median, beside the baseline."""
+    sentences = []
+    for own in (times.partition_by(axes) if axes else [times])[:_MAX_SENTENCES]:
+        rows = {row["condition"]: row for row in own.sort("median", nulls_last=True).iter_rows(named=True)}
+        best = next(iter(rows.values()))
+        if best["median"] is None:
+            sentences.append(f"No condition{_at(best, axes)} solved half of its runs.")
+            continue
+        sentence = (
+            f"“{best['condition']}”{_at(best, axes)} has the lowest median: {best['median']:,} evaluations."
+        )
+        if best["p_holm"] is not None:
+            median, p = rows[baseline]["median"], p_text(best["p_holm"])
+            slower = f"needs {median / best['median']:.1f} times as many" if median else "solved under half"
+            sentence += f" “{baseline}” {slower} (p = {p})."
+        sentences.append(sentence)
+    return sentences
+
+
+def measure_text(column: str, test: str | None) -> str:
+    return f"{column} in the test “{test}”" if test else column
+
+
 def verdict_text(row: dict[str, Any]) -> str:
     return str(row["verdict"]) if row["verdict"] in ("higher", "lower") else "too few replicates to tell"
 
@@ -80,8 +123,12 @@ def p_text(p: float) -> str:
     return f"{p:.3f}" if p >= 0.001 else f"{p:.0e}" if p > 1e-300 else "< 1e-300"
 
 
+def _at(row: dict[str, Any], axes: Sequence[str]) -> str:
+    return f" at {describe_point({axis: row[axis] for axis in axes})}" if axes else ""
+
+
 def _sentence(row: dict[str, Any], measure: str, baseline: str, axes: Sequence[str]) -> str:
-    at = f" at {describe_point({axis: row[axis] for axis in axes})}" if axes else ""
+    at = _at(row, axes)
     interval = "" if row["low"] is None else f", 95% interval {interval_text(row)}"
     figures = f"(difference of means {signed(row['difference'])}{interval}; p = {p_text(row['p_holm'])})"
     pair = f"“{row['condition']}” and “{baseline}”{at}"

@@ -1,24 +1,72 @@
-"""The archives of one condition as a heat map."""
+"""The archives of MAP-Elites as heat maps."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from animat import analysis
+from animat.experiments import Cell, Results
 from animat.measures import column_of
-from animat.report._figures import ONE_COLUMN, Drawing, label_of, render, wrapped
+from animat.report._figures import ONE_COLUMN, label_of, wrapped
+
+_MAPS_PER_FIGURE = 3
 
 
-def heat_map(
-    cells: pl.DataFrame, grid: Sequence[Mapping[str, Any]], title: str, limits: tuple[float, float]
-) -> Drawing:
-    """From rows of `elite_map`, and the settings of its one or two axes."""
-    figure = Figure(figsize=(ONE_COLUMN, 3.1 if len(grid) > 1 else 1.5), layout="constrained")
-    panel = figure.subplots()
+class Archives(NamedTuple):
+    """One cell's rows of `elite_map`, its grid's axes, and the scores that its colours span."""
+
+    cell: Cell
+    cells: pl.DataFrame
+    grid: Sequence[Mapping[str, Any]]
+    limits: tuple[float, float]
+
+    def describe_best(self) -> dict[str, Any]:
+        best = analysis.best_cell(self.cells).row(0, named=True)
+        names = (column_of(axis["measure"]) for axis in self.grid[:2])
+        bounds = (f"{name} from {best[f'low.{name}']:g} to {best[f'high.{name}']:g}" for name in names)
+        return best | {"bounds": ", ".join(bounds)}
+
+
+def archives(results: Results) -> list[Archives]:
+    """Those of one kind of task share their colours."""
+    plan, found = results.plan, []
+    if not any("axes" in cell.settings["search"] for cell in plan.cells):
+        return []
+    if (table := analysis.elite_map(results, axes=2)).is_empty():
+        return []
+    labels = plan.cell_table()
+    maps = table.partition_by(labels.columns, as_dict=True)
+    own = {cell: maps[key] for cell, key in zip(plan.cells, labels.iter_rows(), strict=True) if key in maps}
+    kinds = {cell: cell.settings[cell.subject]["kind"] for cell in own}
+    for cell, cells in own.items():
+        scores = np.concatenate([own[other]["score"] for other in own if kinds[other] == kinds[cell]])
+        grid = grid if isinstance(grid := cell.settings["search"]["axes"], list) else [grid]
+        found.append(Archives(cell, cells, grid, (scores.min(), scores.max())))
+    return found
+
+
+def heat_maps(maps: Sequence[Archives], titles: Sequence[str]) -> Iterator[Figure]:
+    """One below the other."""
+    for first in range(0, len(maps), _MAPS_PER_FIGURE):
+        page = maps[first : first + _MAPS_PER_FIGURE]
+        heights = [2.6 if len(own.grid) > 1 else 1.5 for own in page]
+        figure = Figure(figsize=(ONE_COLUMN, sum(heights)), layout="constrained")
+        panels = figure.subplots(len(page), squeeze=False, height_ratios=heights)[:, 0]
+        for panel, own, title in zip(panels, page, titles[first:], strict=False):
+            _draw(panel, own.cells, own.grid[:2], own.limits)
+            panel.set_title(wrapped(title, 44))
+        yield figure
+
+
+def _draw(
+    panel: Axes, cells: pl.DataFrame, grid: Sequence[Mapping[str, Any]], limits: tuple[float, float]
+) -> None:
     # A bin beyond the grid is drawn as wide as the others, and only where something fell in it.
     edges = [
         axis["low"] + (axis["high"] - axis["low"]) / axis["bins"] * np.arange(-1, axis["bins"] + 2)
@@ -29,13 +77,12 @@ def heat_map(
     scores = np.full((len(up) - 1, len(across) - 1), np.nan)
     scores[rows, columns] = cells["score"]
     mesh = panel.pcolormesh(across, up, scores, vmin=limits[0], vmax=limits[1], cmap="viridis")
-    figure.colorbar(mesh, label="Mean score", aspect=30 if len(grid) > 1 else 8)
+    panel.figure.colorbar(mesh, ax=panel, label="Mean score", aspect=30 if len(grid) > 1 else 8)
 
     rare = cells["filled"].to_numpy() < 0.5
     centres = [(own[places] + own[places + 1])[rare] / 2 for own, places in ((across, columns), (up, rows))]
     panel.scatter(centres[0], centres[1], 4, "white", edgecolors="0.2", linewidths=0.3)
-    if not rare.all():
-        best = np.where(rare, -np.inf, cells["score"]).argmax()
+    for best in analysis.best_cell(cells.with_row_index("_row"))["_row"]:
         corner, size = (across[columns[best]], up[rows[best]]), (across[1] - across[0], up[1] - up[0])
         panel.add_patch(Rectangle(corner, *size, fill=False, edgecolor="#D55E00", linewidth=1.4, zorder=3))
     panel.set_yticks([])
@@ -55,5 +102,3 @@ def heat_map(
                 f"{side}label": label_of(column_of(axis["measure"])),
             }
         )
-    panel.set_title(wrapped(title, 44))
-    return render(figure)

@@ -11,12 +11,12 @@ from matplotlib.lines import Line2D
 from animat.brains import BIAS, Wiring
 from animat.kernels import Array
 from animat.problems import CONNECTIONS
-from animat.report._figures import COLOURS, TWO_COLUMNS, Drawing, render
+from animat.report._figures import COLOURS, TWO_COLUMNS
 
 _COLOURS = np.array(["white", "0.2", COLOURS[4], COLOURS[0], COLOURS[1]])
 
 
-def network_sheet(wiring: Wiring, matrices: Sequence[Array], titles: Sequence[str], heading: str) -> Drawing:
+def network_sheet(wiring: Wiring, matrices: Sequence[Array], titles: Sequence[str], heading: str) -> Figure:
     """A unit is filled with the colour of its bias."""
     figure = Figure(figsize=(TWO_COLUMNS, 2.0), layout="constrained")
     for panel, matrix, title in zip(
@@ -30,7 +30,7 @@ def network_sheet(wiring: Wiring, matrices: Sequence[Array], titles: Sequence[st
         figure.legend(
             keys, [CONNECTIONS[kind] for kind in kinds], loc="outside lower center", ncols=len(kinds)
         )
-    return render(figure)
+    return figure
 
 
 def _draw(panel: Axes, wiring: Wiring, matrix: Array) -> None:

@@ -1,18 +1,19 @@
 """Putting the report together."""
 
 import base64
+import functools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from animat import analysis
 from animat.errors import FolderError
 from animat.experiments import Results, explaining_errors, load
-from animat.report._figures import paper_style
+from animat.report._figures import paper_style, render
 from animat.report._study import _findings
 from animat.report._study._ecology import EcologySections
+from animat.report._study._exhibits import Exhibit
 from animat.report._study._parts import Plate
 from animat.report._study._sections import Sections
 from animat.report._templates import template
@@ -44,14 +45,22 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     sections = (EcologySections if plan.subject == "ecology" else Sections)(results, baseline)
     shared, varying = plan.split_settings()
     with explaining_errors(results.path), paper_style():
-        (results.path / "figures").mkdir(exist_ok=True)
+        (folder := results.path / "figures").mkdir(exist_ok=True)
+        save = functools.partial(_saved, folder, Counter())
+        # Those that were asked for by name come first.
+        asked = sorted(plan.report.figures, key=lambda figure: figure.name not in plan.report.only)
+        exhibits = [(own := Exhibit(results, figure, baseline), save(own.draw())) for figure in asked]
+        figures: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        for plate in sections.draw():
+            figures[plate.name.partition("-")[0]] += save(plate)
         page = template("_study", "page.html", **_FILTERS).render(
             plan=plan,
             results=results,
             baseline=baseline,
             findings=sections.findings(),
             sections=sections,
-            figures=_saved(results, sections.draw()),
+            exhibits=exhibits,
+            figures=figures,
             shared=shared,
             varying=varying,
         )
@@ -59,19 +68,14 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     return results.path / "report.html"
 
 
-def _saved(results: Results, plates: Iterable[Plate]) -> dict[str, list[dict[str, Any]]]:
-    """Write each figure's files, and give what the page needs of it, by the first word of its name."""
-    figures: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    names: Counter[str] = Counter()
-    for plate in plates:
-        stem = re.sub("[^A-Za-z0-9]+", "-", plate.name)[:60].rstrip("-")
-        for drawing in plate.drawings:
-            names[stem.lower()] += 1
-            name = stem + f"-{names[stem.lower()]}" * (names[stem.lower()] > 1)
-            (results.path / "figures" / f"{name}.svg").write_bytes(drawing.svg)
-            (results.path / "figures" / f"{name}.pdf").write_bytes(drawing.pdf)
-            data = base64.b64encode(drawing.svg).decode()
-            figures[stem.partition("-")[0]].append(
-                {"name": name, "caption": plate.caption, "data": data, "wide": drawing.wide}
-            )
-    return figures
+def _saved(folder: Path, names: Counter[str], plate: Plate) -> list[dict[str, Any]]:
+    """Write a figure's files, and give what the page needs of each. `names` counts those written so far."""
+    stem, saved = re.sub("[^A-Za-z0-9]+", "-", plate.name)[:60].strip("-") or "figure", []
+    for drawing in map(render, plate.drawings):
+        names[stem.lower()] += 1
+        name = stem + f"-{names[stem.lower()]}" * (names[stem.lower()] > 1)
+        (folder / f"{name}.svg").write_bytes(drawing.svg)
+        (folder / f"{name}.pdf").write_bytes(drawing.pdf)
+        data = base64.b64encode(drawing.svg).decode()
+        saved.append({"name": name, "caption": plate.caption, "data": data, "wide": drawing.wide})
+    return saved

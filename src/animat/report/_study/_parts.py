@@ -5,18 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 import polars as pl
+from matplotlib.figure import Figure
 
 from animat.experiments import Results
-from animat.report._figures import Drawing
 from animat.report._study._artist import Artist
+from animat.report._study._layout import looks_of
 
 
 class Plate(NamedTuple):
-    """A figure, in one or more pages. Its name begins with the word for its place on the page."""
+    """A figure, in one or more pages. A section's has a name that begins with the word for its place."""
 
     name: str
     caption: str
-    drawings: Iterable[Drawing]
+    drawings: Iterable[Figure]
+
+
+class Comparison(NamedTuple):
+    measure: str
+    axes: list[str]
+    table: pl.DataFrame
 
 
 class Parts(ABC):
@@ -27,7 +34,7 @@ class Parts(ABC):
     def __init__(self, results: Results, baseline: str) -> None:
         self._results, self._plan, self._baseline = results, results.plan, baseline
         self._wanted = self._plan.report.sections
-        self._conditions = [baseline, *(name for name in self._plan.conditions if name != baseline)]
+        self._looks = looks_of([baseline, *(name for name in self._plan.conditions if name != baseline)])
         self._artist = self._artist_for(results.runs, self._plan.axes)
 
     @abstractmethod
@@ -39,22 +46,8 @@ class Parts(ABC):
             yield from getattr(self, f"_draw_{section}", tuple)()
 
     def _artist_for(self, table: pl.DataFrame, axes: Sequence[str]) -> Artist:
-        return Artist(self._conditions, axes, panels := points(table, axes), self._scales(axes, panels))
+        return Artist(self._plan, table, axes, self._looks)
 
     def _artist_by_cell(self, table: pl.DataFrame, series: str, names: Sequence[str]) -> Artist:
         """A panel for each condition too, and a line for each of the names in another column."""
-        axes = ["condition", *self._plan.axes]
-        return Artist(names, axes, panels := points(table, axes), self._scales(axes, panels), series)
-
-    def _scales(self, axes: Sequence[str], panels: Sequence[tuple[object, ...]]) -> list[frozenset[str]]:
-        """The kinds of task in each panel. One scores in fractions, and another in steps."""
-        kinds: dict[tuple[object, ...], set[str]] = {}
-        for cell, row in zip(self._plan.cells, self._plan.cell_table().iter_rows(named=True), strict=True):
-            kinds.setdefault(tuple(row.get(axis) for axis in axes), set()).add(
-                cell.settings[cell.subject]["kind"]
-            )
-        return [frozenset(kinds.get(panel, ())) for panel in panels]
-
-
-def points(table: pl.DataFrame, axes: Sequence[str]) -> list[tuple[object, ...]]:
-    return table[list(axes)].unique(maintain_order=True).rows() if axes else [()]
+        return Artist(self._plan, table, ["condition", *self._plan.axes], looks_of(names), series)

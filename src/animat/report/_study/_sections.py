@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import polars as pl
 
@@ -11,10 +10,11 @@ from animat.experiments import Results
 from animat.measures import MEASURES
 from animat.report._figures import label_of, wrapped
 from animat.report._study import _findings
-from animat.report._study._artist import Along
-from animat.report._study._heat_map import heat_map
+from animat.report._study._artist import ROSES, Along, time_axis
+from animat.report._study._dots import Dots
+from animat.report._study._heat_map import archives, heat_maps
 from animat.report._study._network_sheet import network_sheet
-from animat.report._study._parts import Parts, Plate
+from animat.report._study._parts import Comparison, Parts, Plate
 
 _CAPTIONS = {
     "score": "Score along the line of descent.",
@@ -30,18 +30,16 @@ _CAPTIONS = {
 }
 
 
-class Comparison(NamedTuple):
-    measure: str
-    axes: list[str]
-    table: pl.DataFrame
-
-
 class Sections(Parts):
     template = "searches.html"
     most_sheets = 24
 
     def __init__(self, results: Results, baseline: str) -> None:
         super().__init__(results, baseline)
+        self._time, self._dots = (
+            time_axis(self._plan),
+            Dots(self._plan, results.runs, self._plan.axes, self._looks),
+        )
         self._final = self._with_values(self._plan.report.final)
         self.comparisons = [self._compare(column) for column in self._final if "final" in self._wanted]
         self.tested = [
@@ -105,19 +103,6 @@ class Sections(Parts):
         stopped = " A run that stopped when solved counts on with its last values." * stops
         return stopped + " A thin upright line marks the start of a stage." * bool(self._time.marks)
 
-    @functools.cached_property
-    def _time(self) -> Along:
-        """Generations are no fair clock for conditions that evaluate different numbers of agents in each."""
-        cells = self._plan.cells
-        unequal = len({(str(cell.point), cell.shape.brood) for cell in cells}) > len(
-            {str(c.point) for c in cells}
-        )
-        starts = {(cell, stage["generation"]) for cell in cells for stage in cell.stages}
-        marks = sorted({cell.evaluations(start) if unequal else start for cell, start in starts})
-        return Along(
-            *(("evaluations", "Evaluations") if unequal else ("generation", "Generation")), True, marks
-        )
-
     def _draw_lineage(self) -> Iterator[Plate]:
         default = ["score", "R", "Sn", "Sc", *self._results.recorded]
         columns = self._with_values(
@@ -145,7 +130,7 @@ class Sections(Parts):
             yield Plate(
                 f"final-{column}",
                 f"Final {column}.",
-                self._artist.distributions(self._results.runs, column, label),
+                self._dots.distributions(self._results.runs, column, label),
             )
             drawings = self._artist.differences(compared.table, f"{label}, less that of {self._baseline}")
             yield Plate(f"difference-{column}", f"Differences in mean {column}.", drawings)
@@ -175,7 +160,7 @@ class Sections(Parts):
                 table = analysis.against(self._results, axes[0], test=test)
                 drawings = self._artist.curves(table, "score", "Score", along)
             else:
-                drawings = self._artist.distributions(self._results.tests.filter(test=test), "score", "Score")
+                drawings = self._dots.distributions(self._results.tests.filter(test=test), "score", "Score")
             yield Plate(f"test-{test}", f"Scores in the test “{test}”.", drawings)
 
     def _draw_solving(self) -> Iterator[Plate]:
@@ -185,21 +170,10 @@ class Sections(Parts):
             yield Plate("solving", "The share of runs in which some agent has solved the task.", drawings)
 
     def _draw_archive(self) -> Iterator[Plate]:
-        if not any("axes" in cell.settings["search"] for cell in self._plan.cells):
-            return
-        if (table := analysis.elite_map(self._results, axes=2)).is_empty():
-            return
-        limits, labels = (
-            table.select(low=pl.min("score"), high=pl.max("score")).row(0),
-            self._plan.cell_table(),
-        )
-        maps = table.partition_by(labels.columns, as_dict=True)
-        for cell, key in zip(self._plan.cells, labels.iter_rows(), strict=True):
-            if key in maps:
-                grid = grid if isinstance(grid := cell.settings["search"]["axes"], list) else [grid]
-                more = " Each run's best is taken along the grid's other measures." * (len(grid) > 2)
-                drawing = heat_map(maps[key], grid[:2], cell.label, limits)
-                yield Plate(f"archive-{cell.label}", f"The archives of {cell.label}.{more}", [drawing])
+        for own in archives(self._results):
+            label, more = own.cell.label, " Each run's best is taken along the grid's other measures."
+            caption = f"The archives of {label}.{more * (len(own.grid) > 2)}"
+            yield Plate(f"archive-{label}", caption, heat_maps([own], [label]))
 
     def _draw_structure(self) -> Iterator[Plate]:
         grows = len(self._results.operators) > 0
@@ -245,11 +219,11 @@ class Sections(Parts):
     def _draw_steps(self) -> Iterator[Plate]:
         if (roses := analysis.roses(self._results))["size"].count():
             artist = self._artist_for(roses, self._plan.axes)
-            for column, label in (("size", "Mean size of a step"), ("count", "Steps in a run")):
+            for column, label in ROSES.items():
                 yield Plate(
                     f"steps-{column}",
                     f"{label}, by direction, on a square-root scale.",
-                    artist.roses(roses, column, label),
+                    artist.roses(roses, column),
                 )
 
     def _draw_schemas(self) -> Iterator[Plate]:
@@ -286,5 +260,5 @@ class Sections(Parts):
 
     def _compare(self, column: str, test: str | None = None) -> Comparison:
         axes = [*self._plan.axes, *self._plan.tests.get(test or "", ())]
-        measure = f"{column} in the test “{test}”" if test else column
+        measure = _findings.measure_text(column, test)
         return Comparison(measure, axes, analysis.compare(self._results, column, self._baseline, test=test))

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from animat.ecology import THINGS, World
-from animat.report._figures import COLOURS, ONE_COLUMN, Drawing, render
+from animat.report._figures import COLOURS, ONE_COLUMN
 
 PALETTE = dict(
     zip(THINGS, ("#a0a0a0", "#7a4a12", "#a6dcb4", COLOURS[1], COLOURS[0], COLOURS[3], "#ffffff"), strict=True)
@@ -17,14 +17,14 @@ PALETTE = dict(
 FRAMES = 120
 
 
-def world_map(world: World) -> Drawing:
+def world_map(world: World) -> Figure:
     figure = Figure(figsize=(ONE_COLUMN, ONE_COLUMN + 0.4), layout="constrained")
     panel, colours = figure.subplots(), ListedColormap(list(PALETTE.values()))
     panel.imshow(world.grid, cmap=colours, vmin=-0.5, vmax=len(THINGS) - 0.5, interpolation="none")
     panel.set_axis_off()
     keys = [Patch(color=PALETTE[thing], label=thing) for thing in THINGS[:-1]]
     figure.legend(handles=keys, loc="outside lower center", ncols=3)
-    return render(figure)
+    return figure
 
 
 def clip(world: World, title: str) -> dict[str, Any]:
