@@ -82,7 +82,7 @@ def run(
         left = experiments.estimate(
             experiment, out, workers=workers, executor=executor, accept_changes=accept_changes
         )
-        _display.show_plan(experiment.plan, left)
+        _display.show_plan(left.plan, left)
         return
     keep_freed_memory()
     try:

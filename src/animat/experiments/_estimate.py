@@ -13,6 +13,7 @@ from animat.experiments._batch import Batch
 from animat.experiments._experiment import Experiment, as_plan
 from animat.experiments._memory import workers_for
 from animat.experiments._parquet import as_frame
+from animat.experiments._plan import Plan
 from animat.experiments._runner import folder_for
 from animat.experiments._schedule import batches_left
 from animat.experiments._vetting import vetted
@@ -26,6 +27,7 @@ _MAX_TRIALS = 8
 class Estimate:
     """The work that is left. Time and disk are rough, as evolution changes the genomes' lengths."""
 
+    plan: Plan
     folder: Path
     runs: int
     evaluations: int
@@ -45,12 +47,12 @@ def estimate(
     """What `run` would do with the same arguments. It refuses what `run` would, and writes nothing."""
     plan = as_plan(experiment)
     workers, folder, plan = workers_for(plan, workers, executor), folder_for(plan, out), vetted(plan)
-    batches = batches_left(plan, inspect(folder, plan, accept_changes), workers)
+    batches = batches_left(done := inspect(folder, plan, accept_changes), workers)
     workers = min(workers, len(batches))
     evaluations = sum(batch.evaluations_left for batch in batches)
     runs = sum(len(batch.replicates) for batch in batches)
     if not batches:
-        return Estimate(folder.path, 0, 0, 0, 0.0, 0.0)
+        return Estimate(done.plan, folder.path, 0, 0, 0, 0.0, 0.0)
 
     by_cell: dict[str, list[Batch]] = {}
     for batch in batches:
@@ -62,7 +64,7 @@ def estimate(
     seconds, disk_bytes = np.multiply(
         costs, evaluations / sum(b.evaluations_left for group in tried for b in group)
     )
-    return Estimate(folder.path, runs, evaluations, workers, seconds / workers, disk_bytes)
+    return Estimate(done.plan, folder.path, runs, evaluations, workers, seconds / workers, disk_bytes)
 
 
 def _trial(batches: list[Batch], seconds: float) -> np.ndarray:

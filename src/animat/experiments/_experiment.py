@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +18,7 @@ from animat.experiments._layers import OVERRIDE, Key, Layer, Layers, leaves
 from animat.experiments._merging import merge, placing_errors
 from animat.experiments._plan import Plan
 from animat.experiments._report_settings import read_report
+from animat.experiments._siblings import chosen_part
 from animat.experiments._staging import resolve_stages
 from animat.experiments._variants import variants
 from animat.measures import CATALOGUE, column_of
@@ -51,11 +53,10 @@ class Experiment:
             overrides: Settings that replace the file's, as `{"task.gap": 3}` or `["task.gap=3"]`.
         """
         path = locate(file_or_study)
+        document = read_document(path)
         experiment = cls.__new__(cls)
         with own_code.loading_from(path.parent):
-            experiment.plan = _plan(
-                path.stem, read_document(path), str(file_or_study), overrides, path.parent
-            )
+            experiment.plan = _plan(path.stem, document, str(file_or_study), overrides, path.parent)
         return experiment
 
     def __repr__(self) -> str:
@@ -72,7 +73,9 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
     conditions = layers.conditions or {"default": {}}
     _check_axes(layers, conditions, source)
 
-    cells, in_effect, sources = [], set(), Sources(home.absolute())
+    cells: list[Cell] = []
+    sources = Sources(home.absolute())
+    in_effect: dict[tuple[Key, Key], set[int]] = defaultdict(set)
     set_aside: dict[tuple[Key, Key], Layer] = {}
     for choice in itertools.product(*(range(len(axis.layers)) for axis in layers.axes.values())):
         chosen = [
@@ -82,7 +85,8 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
             layer, aside = merge(
                 [layers.base, own, *(axis.layers[index] for _, axis, index in chosen)], source
             )
-            in_effect |= {(given.table, key) for key, given in layer.items()}
+            for key, given in layer.items():
+                in_effect[given.table, key].add(len(cells))
             set_aside |= {
                 (given.table, key): layer | {key: given} for key, given in aside.items() if not given.implied
             }
@@ -108,11 +112,12 @@ def _plan(name: str, document: Mapping[str, Any], source: str, overrides: Overri
         raise SettingsError((), f"{problem}. Their results cannot be compared: make a file for each.", source)
     for place in (place for place in set_aside if place not in in_effect):
         resolve_stages(set_aside[place], source)  # No kind in use has this setting, which is refused as ever.
+    plan = chosen_part(Plan(name, tuple(cells), read_report(layers.report, cells, source)))
+    made = {number for number, cell in enumerate(cells) if not plan.whole or cell in plan.cells}
     for key, given in layers.base.items():
-        if given.source == OVERRIDE and ((), key) not in in_effect:
+        if given.source == OVERRIDE and made.isdisjoint(in_effect[(), key]):
             problem = "would have no effect, as the sweep or every condition sets it. Change it there."
             raise SettingsError(key, problem, OVERRIDE)
-    plan = Plan(name, tuple(cells), read_report(layers.report, cells, source))
     for axis_name, axis in layers.axes.items():
         if len({as_toml(cell.point[axis_name]) for cell in cells}) < len(axis.layers):
             raise SettingsError(("sweep", axis_name), "a value is listed twice. List each once.", axis.source)

@@ -15,11 +15,16 @@ from animat.settings import as_text, as_toml
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The cells of an experiment: each point of the sweep in turn, and at each the conditions in turn."""
+    """The cells of an experiment: each point of the sweep in turn, and at each the conditions in turn.
+
+    Attributes:
+        whole: All of the file's cells and figures, if `report.only` has chosen some.
+    """
 
     name: str
     cells: tuple[Cell, ...]
     report: Report
+    whole: "Plan | None" = None
 
     @property
     def axes(self) -> list[str]:

@@ -50,13 +50,13 @@ def run(
         for file in writer.done.damaged:
             mended = "It is restored from its copy" if file.parent == folder.path else _REDONE
             print(f"{file} is damaged or missing. {mended}.", file=sys.stderr)
-        batches = batches_left(plan, writer.done, count)
+        plan, batches = writer.done.plan, batches_left(writer.done, count)
         jobs = len(batches) or len(tests_left(plan, folder, writer))
         if executor is None or not jobs:
             executor, count = None, min(count, max(1, jobs))
         with open_workers(executor, count, folder.path / LOGS) as pool:
             if executor is not None:
-                batches = batches_left(plan, writer.done, max(count, pool.count))
+                batches = batches_left(writer.done, max(count, pool.count))
             evaluations = sum(batch.evaluations_left for batch in batches)
             runs_left = sum(len(batch.replicates) for batch in batches)
             with progress_report(

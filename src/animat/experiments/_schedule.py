@@ -10,10 +10,9 @@ from animat.evolution import NOT_STARTED
 from animat.experiments._admission import Done
 from animat.experiments._batch import Batch
 from animat.experiments._cell import Cell
-from animat.experiments._plan import Plan
 
 
-def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
+def batches_left(done: Done, workers: int) -> list[Batch]:
     """Batches under way come first. Then the cells take turns, so that a study cut short is balanced."""
     finished = done.finished
     checkpoints = {
@@ -21,7 +20,7 @@ def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
     }
     under_way: dict[tuple[Cell, int, int], list[int]] = defaultdict(list)
     waiting: dict[tuple[Cell, int], list[int]] = defaultdict(list)
-    for cell in plan.cells:
+    for cell in done.plan.cells:
         for replicate, seed in enumerate(cell.seeds):
             if finished.get(seed) == cell.generations:
                 continue

@@ -64,7 +64,7 @@ class Writer:
         self._figures: list[pl.DataFrame] = []
         with explaining_errors(folder.path):
             sound = Folder(folder.path, self.done.damaged)
-            self._manifest = new_manifest(sound, plan, self.done.changed, len(self.done.finished))
+            self._manifest = new_manifest(sound, self.done.listed, self.done.changed, len(self.done.finished))
             for bundle in {file.parent for file in self.done.damaged} - {folder.path}:
                 self._set_aside(bundle)
             self._parts, self._earlier_runs = Parts(folder), folder.finished()
