@@ -264,7 +264,7 @@ def test_components_raise_the_same_errors_in_python():
         BlockCatching(gaps=3)
 
 
-@pytest.mark.parametrize("name", studies.paths())
+@pytest.mark.parametrize("name", studies.catalogue())
 def test_a_printed_study_is_the_bundled_one(read, name):
     assert contents(read(studies.text(name))) == contents(Experiment.from_file(name).plan)
 

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 import animat
-from animat import studies as bundled
 from animat.cli._exchange import export, import_mabe, measure
 from animat.cli._run import run
 from animat.cli._show import show
+from animat.cli._studies import studies
 from animat.errors import AnimatError
 
 app = typer.Typer(
@@ -58,21 +58,8 @@ def report(
     print(f"Report: {page}\nFigures: {page.parent / 'figures'}")
 
 
-for _command in (show, measure, import_mabe, export):
+for _command in (show, measure, import_mabe, export, studies):
     app.command()(_command)
-
-
-@app.command()
-def studies(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The study to print.")] = None,
-) -> None:
-    """List the bundled studies, or print one as a file to edit."""
-    if name is not None:
-        print(bundled.text(name), end="")
-        return
-    width = max(map(len, bundled.paths()))
-    for study in bundled.paths():
-        print(f"{study:<{width}}  {bundled.summary(study)}")
 
 
 @app.command()

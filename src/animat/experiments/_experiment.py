@@ -12,7 +12,7 @@ from animat.errors import InputError, SettingsError
 from animat.evolution import MAX_RUNS, SearchSetup, subject_of
 from animat.experiments._cell import Built, Cell
 from animat.experiments._columns import is_column
-from animat.experiments._files import as_document, locate, read_assignment, read_document
+from animat.experiments._files import as_document, read_assignment, read_experiment
 from animat.experiments._founders import Sources
 from animat.experiments._layers import OVERRIDE, Key, Layer, Layers, leaves
 from animat.experiments._merging import merge, placing_errors
@@ -52,8 +52,7 @@ class Experiment:
         Args:
             overrides: Settings that replace the file's, as `{"task.gap": 3}` or `["task.gap=3"]`.
         """
-        path = locate(file_or_study)
-        document = read_document(path)
+        path, document = read_experiment(file_or_study)
         experiment = cls.__new__(cls)
         with own_code.loading_from(path.parent):
             experiment.plan = _plan(path.stem, document, str(file_or_study), overrides, path.parent)

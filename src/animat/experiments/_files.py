@@ -15,20 +15,19 @@ _MAX_FILE_BYTES = 2_000_000
 _LOOKALIKES = "Zs", "Cf", "Pi", "Pf", "Pd"
 
 
-def locate(file_or_study: str | Path) -> Path:
-    """The file at this path or, if there is none, the bundled study of this name."""
-    path, bundled = Path(file_or_study).expanduser(), studies.paths()
-    if path.is_file():
-        return path
-    if (name := str(file_or_study).lower()) in bundled:
-        return bundled[name]
+def read_experiment(file_or_study: str | Path) -> tuple[Path, dict[str, Any]]:
+    """The file at this path or, if there is none, the bundled study of this name, with its settings."""
+    if (path := Path(file_or_study).expanduser()).is_file():
+        return path, _read_document(path)
+    if (name := str(file_or_study).lower()) in (bundled := studies.catalogue()):
+        return bundled[name].path, tomllib.loads(studies.text(name))
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Give an experiment file, or the name of a study.")
     nearby = [*map(str, path.parent.glob("*.toml")), *bundled]
     raise InputError(f"{path}: there is no such file or bundled study. {suggest(str(path), nearby)}")
 
 
-def read_document(path: Path) -> dict[str, Any]:
+def _read_document(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > _MAX_FILE_BYTES:
             raise InputError(f"{path}: it is over {_MAX_FILE_BYTES:,} bytes. Give an experiment file.")
