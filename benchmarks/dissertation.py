@@ -1,0 +1,81 @@
+"""Set each claim and number of the dissertation beside ours, as a Markdown table.
+
+    python benchmarks/dissertation.py runs
+
+`runs` holds the folders that the studies wrote, such as `ch2-blocks`. Scores are in percent, and a gain is
+the augmented runs' mean less the control's. Each claim is read as a range, and has our 95% interval beside
+it:
+
+- reproduced: the interval lies inside the range;
+- not reproduced: it lies outside, or for a claimed difference, leaves no room for more than a slight one;
+- too few runs to tell: neither, or some kind of run has fewer than 10 runs.
+
+Intervals are not corrected for the number of claims. Below the table are the settings in which a folder
+differs from its study, but for `replicates`.
+"""
+
+import argparse
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+from claims import FOLDERS, NotRunError, Runs
+from timing import print_header, print_row
+from verdicts import Range
+
+import animat
+
+
+def rows(runs: Runs) -> Iterator[list[str]]:
+    for claim in FOLDERS[runs.folder.name](runs):
+        try:
+            found = claim.find()
+            ours = [f"{found.value:.4g}", f"{found.low:.4g} to {found.high:.4g}", f"{found.runs:,}"]
+            ours.append(claim.range.verdict(found))
+        except NotRunError:
+            ours = ["", "", "0", "not run"]
+        yield [claim.where, claim.quantity, claim.published, _text(claim.range), *ours]
+
+
+def departures(runs: Runs) -> list[str]:
+    if runs.results is None:
+        return []
+    study, ours = animat.Experiment.from_file(runs.folder.name).plan, runs.results.plan
+    made = {cell.identity: cell for cell in study.cells}
+    pairs = ((cell.settings, made[cell.identity].settings) for cell in ours.cells if cell.identity in made)
+    return sorted(
+        {change for pair in pairs for change in _changes(*pair) if not change.startswith("replicates ")}
+    )
+
+
+def _changes(ours: dict, theirs: dict, place: str = "") -> Iterator[str]:
+    for key, value in ours.items():
+        if isinstance(value, dict) and isinstance(theirs.get(key), dict):
+            yield from _changes(value, theirs[key], f"{place}{key}.")
+        elif value != theirs.get(key):
+            yield f"{place}{key} = {value}"
+
+
+def _text(claimed: Range) -> str:
+    if math.isinf(claimed.low) or math.isinf(claimed.high):
+        side = f"below {claimed.high:g}" if math.isinf(claimed.low) else f"above {claimed.low:g}"
+        return side + f"; slight is {claimed.slight:g}" * bool(claimed.slight)
+    return f"{claimed.low:g} to {claimed.high:g}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("runs", type=Path)
+    if not (home := parser.parse_args().runs).is_dir():
+        parser.error(f"{home} is not a folder. Give the one that holds the studies' results.")
+    folders = [Runs(home / name) for name in FOLDERS]
+    print_header("Where", "Quantity", "Dissertation", "Read as", "Ours", "95% interval", "Runs", "Verdict")
+    for row in (row for runs in folders for row in rows(runs)):
+        print_row(*row)
+    for runs in folders:
+        if changed := departures(runs):
+            print(f"\n`{runs.folder.name}` was run with {', '.join(changed)}.")
+
+
+if __name__ == "__main__":
+    main()
