@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numba
 import numpy as np
 import pytest
@@ -38,3 +42,25 @@ def test_overlapping_copies_and_lane_bits():
         return lowest_bit(nonzero(load(array, 0, TILE) == 40))
 
     assert shift_and_find(np.arange(64, dtype=np.uint8)) == 43
+
+
+LOOKING_UP = """
+import numba, numpy as np
+from animat.kernels.lookups import look_up
+from animat.kernels.tiles import load, store
+
+@numba.njit
+def translate(tables, indices):
+    store(indices, 0, 64, look_up(tables, 3, load(indices, 0, 64)))
+
+rng = np.random.default_rng(0)
+tables, indices = rng.integers(0, 2**32, 8, np.uint32), rng.integers(0, 16, 64, np.uint8)
+expected = tables[3:].view(np.uint8)[indices]
+translate(tables, indices)
+assert indices.tolist() == expected.tolist()
+"""
+
+
+@pytest.mark.parametrize("cpu", [{}, {"NUMBA_CPU_NAME": "generic"}], ids=["this", "any"])
+def test_looking_up_is_indexing_on_every_cpu(cpu):
+    subprocess.run([sys.executable, "-c", LOOKING_UP], env=os.environ | cpu, check=True)

@@ -133,3 +133,10 @@ def test_floats_are_cut_by_the_stated_rule(values, rule, cut):
 def test_bad_tables_are_refused(world, memory, message):
     with pytest.raises(InputError, match=message):
         measures.representation(world, memory)
+
+
+@pytest.mark.parametrize("bits", [21, 22, 45])
+def test_thousands_of_wide_states_are_told_apart(bits):
+    rng = np.random.default_rng(bits)
+    states = rng.integers(0, 2, (1_500, bits))[rng.integers(0, 1_500, 2_048)]
+    assert measures.entropy(states) == pytest.approx(reference.entropy(states.tolist()), abs=1e-10)

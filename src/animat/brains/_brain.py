@@ -78,6 +78,11 @@ class Brain(Component):
         """Whether sensors, actions and memory are reals. If not, they are bits."""
         return True
 
+    @property
+    def episodes_at_once(self) -> int:
+        """The most that one `Activity` is given. More would spare steps in Python, and take more memory."""
+        return 1 << 14
+
     @abstractmethod
     def encoding(self, sensors: int, actions: int) -> Encoding:
         """The genomes of this brain, for a task with this many sensors and actions."""

@@ -47,9 +47,11 @@ class Ragged:
         lengths: Array = self.starts[1:] - self.starts[:-1]
         return lengths
 
-    def take(self, indices: Array) -> Self:
-        """A copy of the chosen items, in the order given."""
-        raw, starts = _take(self.values.view(np.uint8), self.values.itemsize, self.starts, indices)
+    def take(self, indices: Array, more: Self | None = None) -> Self:
+        """A copy of the chosen items, in the order given. Those of `more` are numbered on from the last."""
+        own = self.values.view(np.uint8), self.starts
+        others = own if more is None else (more.values.view(np.uint8), more.starts)
+        raw, starts = _take(*own, *others, self.values.itemsize, indices)
         return type(self)(raw.view(self.values.dtype), starts)
 
 
@@ -63,12 +65,19 @@ def enlarged(values: Array, used: int, size: int) -> Array:
 
 
 @jit
-def _take(raw: Array, itemsize: int, starts: Array, indices: Array) -> tuple[Array, Array]:
+def _take(
+    raw: Array, starts: Array, more: Array, more_starts: Array, itemsize: int, indices: Array
+) -> tuple[Array, Array]:
+    count, firsts = len(starts) - 1, np.empty(len(indices), np.int64)
     new_starts = np.zeros(len(indices) + 1, np.int64)
     for position, index in enumerate(indices):
-        new_starts[position + 1] = new_starts[position] + starts[index + 1] - starts[index]
+        if index < count:
+            firsts[position], stop = starts[index], starts[index + 1]
+        else:
+            firsts[position], stop = more_starts[index - count], more_starts[index - count + 1]
+        new_starts[position + 1] = new_starts[position] + stop - firsts[position]
     taken = np.empty(new_starts[-1] * itemsize, np.uint8)
     for position, index in enumerate(indices):
-        size = (starts[index + 1] - starts[index]) * itemsize
-        copy_bytes(taken, new_starts[position] * itemsize, raw, starts[index] * itemsize, size)
+        to, start = new_starts[position] * itemsize, firsts[position] * itemsize
+        copy_bytes(taken, to, raw if index < count else more, start, new_starts[position + 1] * itemsize - to)
     return taken, new_starts

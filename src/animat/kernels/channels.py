@@ -10,6 +10,9 @@ from animat.kernels._jit import inline, jit
 from animat.kernels._ragged import Array
 from animat.kernels.tiles import REALS, TILE, lanes_of, load, load_bit, load_wide, store
 
+# So few items are copied sooner one by one than as a part of a tile.
+_FEW = 4
+
 
 def words_for(channels: int) -> int:
     """How many words hold this many channels."""
@@ -78,6 +81,10 @@ def copy_lanes(target: Array, to: int, source: Array, start: int, count: int) ->
     """Copy a short stretch between flat indices, without the cost of a call."""
     if count == TILE:
         store(target, to, TILE, load_wide(source, start))
-        return
-    for part in range(0, count, lanes_of(source)):
-        store(target, to + part, count - part, load(source, start + part, count - part))
+    elif count <= _FEW:
+        for lane in range(_FEW):
+            if lane < count:
+                target.flat[np.uint64(to + lane)] = source.flat[np.uint64(start + lane)]
+    else:
+        for part in range(0, count, lanes_of(source)):
+            store(target, to + part, count - part, load(source, start + part, count - part))

@@ -213,6 +213,7 @@ def _comparison(symbol: str) -> Callable[[Any, TileType, Any, Any], Any]:
 
 _define_operator(operator.and_, _arithmetic("and_", "and_"))
 _define_operator(operator.or_, _arithmetic("or_", "or_"))
+_define_operator(operator.xor, _arithmetic("xor", "xor"))
 _define_operator(operator.lshift, _arithmetic("shl", "shl"))
 _define_operator(operator.rshift, _arithmetic("lshr", "lshr"))
 _define_operator(operator.add, _arithmetic("add", "fadd"))

@@ -27,26 +27,35 @@ def cut_at_medians(values: Array, alive: Array, planes: Array, first_plane: int)
     samples that it marks decide where.
     """
     steps, nodes, agents, cases = values.shape
-    plane = agents * cases
-    samples, cuts = np.empty(steps * cases + TILE, values.dtype), np.empty(8, values.dtype)
+    plane, samples = agents * cases, steps * cases
+    own, cuts = np.empty((8, samples + TILE), values.dtype), np.empty(8, values.dtype)
+    marked, words = np.empty(samples + TILE, values.dtype), np.empty(samples + TILE, np.uint8)
     for agent in range(agents):
-        for node in range(nodes):
-            count = 0
-            for step in range(steps):
+        for word in range((nodes + 7) // 8):
+            channels = min(8, nodes - 8 * word)
+            for channel in range(channels):
+                row, count = own[channel], samples
+                for step in range(steps):
+                    start = (step * nodes + 8 * word + channel) * plane + agent * cases
+                    copy_lanes(row, step * cases, values, start, cases)
                 if len(alive):
-                    for case in range(cases):
-                        samples[count] = values[step, node, agent, case]
-                        count += alive[step, agent, case]
-                else:
-                    copy_lanes(samples, count, values, (step * nodes + node) * plane + agent * cases, cases)
-                    count += cases
-            cuts[node % 8] = _even_cut(samples, count)
-            if node % 8 < 7 and node < nodes - 1:
-                continue
+                    row, count = marked, _keep_alive(marked, row, alive, agent)
+                cuts[channel] = _even_cut(row, count)
+            pack_above(words, 0, own, 0, samples, own.shape[1], cuts, channels)
             for step in range(steps):
-                source = (step * nodes + node // 8 * 8) * plane + agent * cases
-                target = (step * planes.shape[1] + first_plane + node // 8) * plane + agent * cases
-                pack_above(planes, target, values, source, cases, plane, cuts, node % 8 + 1)
+                target = (step * planes.shape[1] + first_plane + word) * plane + agent * cases
+                copy_lanes(planes, target, words, step * cases, cases)
+
+
+@apart
+def _keep_alive(kept: Array, samples: Array, alive: Array, agent: int) -> int:
+    steps, _, cases = alive.shape
+    count = np.uint64(0)
+    for step in range(np.uint64(steps)):
+        for case in range(np.uint64(cases)):
+            kept[count] = samples[step * np.uint64(cases) + case]
+            count += np.uint64(alive[step, np.uint64(agent), case])
+    return int(np.int64(count))
 
 
 @apart

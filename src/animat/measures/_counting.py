@@ -11,13 +11,17 @@ import numpy as np
 from animat.kernels import Array, apart, inline, jit
 from animat.kernels.lookups import like
 from animat.kernels.tiles import TILE, full, load, lowest_bit, nonzero, store
+from animat.measures._slots import find_slots, hash_bits
 
 WORD_BITS = 32
 ALL_ALIVE = np.empty((0, 0, 0), bool)
 
 # States of up to this many bits index a table of counts; wider ones are hashed.
 _TABLE_BITS = 21
-_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+# A table of zeros, and for each of one agent's samples a byte and a word.
+Room = tuple[Array, Array, Array]
 
 
 class Tally(NamedTuple):
@@ -98,7 +102,10 @@ def tally_marginal(
 ) -> tuple[Array, Array, Array]:
     """Merge the rows of a tally that agree under a mask."""
     agents = len(key_starts) - 1
-    states, counts, starts, room = _allocate(mask, agents, key_starts[-1], key_starts[-1], blank)
+    most = 0
+    for agent in range(agents):
+        most = max(most, key_starts[agent + 1] - key_starts[agent])
+    states, counts, starts, room = _allocate(mask, agents, key_starts[-1], most, blank)
     for agent in range(agents):
         first, stop = key_starts[agent], key_starts[agent + 1]
         starts[agent + 1] = _count(keys, weights, first, stop, mask, room, states, counts, starts[agent])
@@ -141,22 +148,14 @@ def _fits_table(mask: Array) -> bool:
 
 
 @jit
-def _hash_bits(rows: int) -> int:
-    bits = 1
-    while 1 << bits < 2 * rows:
-        bits += 1
-    return bits
-
-
-@jit
 def _allocate(
     mask: Array, agents: int, rows: int, agent_rows: int, blank: Array
-) -> tuple[Array, Array, Array, tuple[Array, Array]]:
-    # Hashing writes one row ahead.
-    states = np.empty((len(mask), rows + 1), np.uint32)
-    table = blank if _fits_table(mask) else np.zeros(1 << _hash_bits(agent_rows), np.uint32)
-    is_first = np.empty(agent_rows + TILE, np.uint8)
-    return states, np.empty(rows, np.uint32), np.zeros(agents + 1, np.int64), (table, is_first)
+) -> tuple[Array, Array, Array, Room]:
+    hashed_rows = 0 if _fits_table(mask) else agent_rows
+    table = np.zeros(1 << hash_bits(hashed_rows), np.uint32) if hashed_rows else blank
+    room = table, np.empty(agent_rows + TILE, np.uint8), np.empty(hashed_rows + TILE, np.uint32)
+    states, counts = np.empty((len(mask), rows), np.uint32), np.empty(rows, np.uint32)
+    return states, counts, np.zeros(agents + 1, np.int64), room
 
 
 @inline
@@ -166,101 +165,51 @@ def _count(
     first: int,
     stop: int,
     mask: Array,
-    room: tuple[Array, Array],
+    room: Room,
     states: Array,
     counts: Array,
     start: int,
 ) -> int:
     """Write one agent's distinct states from row `start`, and return the next free row."""
+    table, is_first, slots = room
+    samples, end = stop - first, np.uint64(start)
     if _fits_table(mask):
-        return _count_directly(keys, weights, first, stop, mask[0], room[0], room[1], states, counts, start)
-    return _count_hashed(keys, weights, first, stop, mask, room[0], states, counts, start)
-
-
-@inline
-def _weight(weights: Array | None, sample: np.uint64) -> np.uint32:
-    return np.uint32(1) if weights is None else weights[sample]
-
-
-@apart
-def _count_directly(
-    keys: Array,
-    weights: Array | None,
-    first: int,
-    stop: int,
-    mask: np.uint32,
-    table: Array,
-    is_first: Array,
-    states: Array,
-    counts: Array,
-    start: int,
-) -> int:
-    """The states are listed after the counting, whose stores would otherwise each wait for the last."""
-    samples = stop - first
-    for block in range(0, samples - TILE + 1, TILE):
-        # Neighbours are often in one state, and adding twice in a row to one count is slow.
-        for sample in range(block, block + 8):
-            for ahead in range(0, TILE, 8):
-                _add(keys, weights, first, sample + ahead, mask, table, is_first)
-    for sample in range(samples & -TILE, samples):
-        _add(keys, weights, first, sample, mask, table, is_first)
-    end = np.uint64(start)
+        numbers, kept = keys[0, first:], mask[0]
+    else:
+        numbers, kept = slots, ~np.uint32(0)
+        find_slots(keys, first, samples, mask, table, slots, is_first)
+    _add_all(numbers, np.uint32(kept), weights, first, samples, table, is_first)
+    # Listed while they were counted, each state's place would hold up the stores after it.
     for block in range(0, samples, TILE):
         firsts = nonzero(load(is_first, block, samples - block))
         while firsts:
-            key = keys[0, np.uint64(first + block + lowest_bit(firsts))] & mask
-            states[0, end], counts[end], table[key] = key, table[key], 0
+            sample = block + lowest_bit(firsts)
+            number = np.uint32(numbers[np.uint64(sample)] & kept)
+            counts[end], table[number], states[0, end] = table[number], 0, number
+            if not _fits_table(mask):
+                for word in range(len(mask)):
+                    states[word, end] = keys[word, np.uint64(first + sample)] & mask[word]
             end, firsts = end + np.uint64(1), firsts & firsts - np.uint64(1)
     return int(np.int64(end))
 
 
+@apart
+def _add_all(
+    numbers: Array, mask: int, weights: Array | None, first: int, samples: int, table: Array, is_first: Array
+) -> None:
+    for block in range(0, samples - TILE + 1, TILE):
+        # Neighbours are often in one state, and adding twice in a row to one count is slow.
+        for sample in range(block, block + 8):
+            for ahead in range(0, TILE, 8):
+                _add(numbers, mask, weights, first, sample + ahead, table, is_first)
+    for sample in range(samples & -TILE, samples):
+        _add(numbers, mask, weights, first, sample, table, is_first)
+
+
 @inline
 def _add(
-    keys: Array,
-    weights: Array | None,
-    first: int,
-    sample: int,
-    mask: np.uint32,
-    table: Array,
-    is_first: Array,
+    numbers: Array, mask: int, weights: Array | None, first: int, sample: int, table: Array, is_first: Array
 ) -> None:
-    key = keys[0, np.uint64(first + sample)] & mask
-    seen = table[key]
-    table[key], is_first[np.uint64(sample)] = seen + _weight(weights, np.uint64(first + sample)), seen == 0
-
-
-@apart
-def _count_hashed(
-    keys: Array,
-    weights: Array | None,
-    first: int,
-    stop: int,
-    mask: Array,
-    table: Array,
-    states: Array,
-    counts: Array,
-    start: int,
-) -> int:
-    """Here the table holds row numbers, from 1."""
-    end, bits = np.uint64(start), _hash_bits(stop - first)
-    for sample in range(np.uint64(first), np.uint64(stop)):
-        mixed = np.uint64(0)
-        for word in range(len(mask)):
-            states[word, end] = keys[word, sample] & mask[word]
-            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ states[word, end]) * _HASH_MULTIPLIER
-        slot = mixed >> np.uint64(64 - bits)
-        while table[slot]:
-            twin = np.uint64(start + table[slot] - 1)
-            differs = np.uint32(0)
-            for word in range(len(mask)):
-                differs |= states[word, twin] ^ states[word, end]
-            if not differs:
-                counts[twin] += _weight(weights, sample)
-                break
-            slot = (slot + np.uint64(1)) & np.uint64((1 << bits) - 1)
-        else:
-            counts[end] = _weight(weights, sample)
-            end += np.uint64(1)
-            table[slot] = np.int64(end) - start
-    table[: 1 << bits] = 0
-    return int(np.int64(end))
+    number = numbers[np.uint64(sample)] & mask
+    seen, weight = table[number], 1 if weights is None else weights[np.uint64(first + sample)]
+    table[number], is_first[np.uint64(sample)] = seen + weight, seen == 0

@@ -107,8 +107,10 @@ class States:
         return self._bits(joint - self._independent_sum(first, second))
 
     def _independent_sum(self, first: Array, second: Array) -> Array:
-        sensors, summed = self._layout.sensors, self._marginal_sum
-        total: Array = summed(sensors | first) - summed(sensors) + summed(sensors | second)
+        sensors = self._layout.sensors
+        with_first = self._marginal(sensors | first)
+        alone = Tally(*tally_marginal(*with_first, sensors, blank_table()))
+        total: Array = self._sum(with_first) - self._sum(alone) + self._marginal_sum(sensors | second)
         return total
 
     def _marginal_sum(self, mask: Array) -> Array:

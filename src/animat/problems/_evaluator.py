@@ -15,8 +15,9 @@ from animat.problems._register import Register
 from animat.problems._rollout import roll_out
 from animat.tasks import Task, Trials
 
-# Bounds the memory of a rollout, and keeps its recording in the CPU's cache.
-_RECORDING_BYTES = 12 << 20
+# A recording should stay in the CPU's cache, unless that leaves too few episodes to hide Python's step.
+_RECORDING_BYTES, _MOST_RECORDING_BYTES = 12 << 20, 64 << 20
+_ENOUGH_EPISODES = 2_048
 _CASE_SCORES_REMEMBERED = 1 << 20
 
 Evaluate = Callable[[Genomes, Trials, Array], dict[str, Array]]
@@ -40,11 +41,12 @@ class Evaluator:
         self._names = "score", *map(column_of, self._measures)
         sources = set(map(source_of, self._measures))
         self._kept = "traces" in sources, not sources.isdisjoint(("node_steps", "reflexes"))
-        self._episodes = task.episodes_at_once
+        self._episodes = min(task.episodes_at_once, brain.episodes_at_once)
         self._records = any(needs_recording(task, choice) for choice in self._measures)
         if self._records:
             size = Recording.bytes_per_episode(brain, task, traced="traces" in sources)
-            self._episodes = min(self._episodes, _RECORDING_BYTES // max(1, size))
+            room = np.clip(_ENOUGH_EPISODES * size, _RECORDING_BYTES, _MOST_RECORDING_BYTES)
+            self._episodes = min(self._episodes, int(room) // max(1, size))
         self._by_case = by_case
         self._outcomes = Register(_CASE_SCORES_REMEMBERED // task.cases) if by_case else Register()
         self._known = np.empty((0, 0))

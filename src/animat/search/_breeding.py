@@ -103,15 +103,14 @@ class Breeder:
             mixed = self._encoding_for(crossed.sum(axis=1)).cross(
                 genomes, places[0][crossed], places[1][crossed], branch(luck[crossed.ravel()], 1)
             )
-            genomes = Genomes.join([genomes.take(places[0][~crossed]), mixed])
-            sources = crossed.ravel().argsort(kind="stable").argsort()
+            sources[crossed.ravel()] = len(genomes) + np.arange(len(mixed))
+            genomes, sources = genomes.take(sources, mixed), np.arange(len(sources))
         children = self._encoding_for(len(ids)).mutate(genomes, sources, keys)
         if copies or not self._mutate_crossed:
             operators[:, :copies] = Operator.COPY.value
             spared = operators == Operator.COPY.value if self._mutate_crossed else operators != self._mutation
-            order, copied = np.arange(len(keys)), np.flatnonzero(spared)
-            order[copied] = len(keys) + np.arange(len(copied))
-            children = Genomes.join([children, genomes.take(sources[copied])]).take(order)
+            order = np.where(spared.ravel(), len(keys) + sources, np.arange(len(keys)))
+            children = children.take(order, genomes)
         return Brood(children, ids, parents[0], mates, operators, fitness)
 
     def mutants(self, ids: Array, genomes: Genomes, parents: Array, fitness: Array, counts: Array) -> Brood:

@@ -176,4 +176,4 @@ class _SteadyState(_Generations):
         for kept, new in zip((self._ids, *self._verdict), (brood.ids, *verdict), strict=True):
             kept[runs, least] = new
         order[(least + self._first_agents).ravel()] = len(order) + np.arange(least.size)
-        self._genomes = Genomes.join([self._genomes, brood.genomes]).take(order)
+        self._genomes = self._genomes.take(order, brood.genomes)

@@ -103,7 +103,7 @@ class _Crawlers:
         gain = (verdict.log_fitness - self._fitness)[:, 0] - self._steering[_SLACK]
         if (taken := gain >= -self._settings.tolerance).any():
             self._steering[_SLACK, taken] = np.maximum(-gain[taken], 0)
-            self._genomes = Genomes.join([self._genomes, brood.genomes]).take(runs + taken * len(runs))
+            self._genomes = self._genomes.take(runs + taken * len(runs), brood.genomes)
             self._ids[taken] = brood.ids
             self._scores[taken], self._fitness[taken] = verdict.scores[taken], verdict.log_fitness[taken]
         if self._settings.adaptive:

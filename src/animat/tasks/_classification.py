@@ -49,7 +49,6 @@ class Classification(Task):
 
     real_sensors: ClassVar[bool] = True
     real_actions: ClassVar[bool] = True
-    episodes_at_once: ClassVar[int] = 1 << 16
     reports: ClassVar[tuple[str, ...]] = (_ERROR,)
 
     _home: Path = PrivateAttr(default_factory=own_code.home)

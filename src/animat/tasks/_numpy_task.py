@@ -3,7 +3,7 @@
 import inspect
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +24,9 @@ class NumpyTask(Task):
     if you wish `concepts`, `irrelevant`, `reports`, `goal` (the score that solves it), `chance`,
     `real_sensors` and `real_actions`. Attributes with a type are settings. Each array is `[agent, case]`.
     """
+
+    # So that the arrays in a step stay in the CPU's cache.
+    episodes_at_once: ClassVar[int] = 1 << 14
 
     @abstractmethod
     def begin(self, world: World) -> None:

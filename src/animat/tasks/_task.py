@@ -55,7 +55,7 @@ class Task(Component):
 
     real_sensors: ClassVar[bool] = False
     real_actions: ClassVar[bool] = False
-    episodes_at_once: ClassVar[int] = 1 << 14
+    episodes_at_once: ClassVar[int] = 1 << 17
 
     # A subclass may give these as constants, properties or settings.
     if TYPE_CHECKING:

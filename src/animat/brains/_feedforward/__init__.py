@@ -33,6 +33,10 @@ class Feedforward(Brain):
     """The units in each layer between the sensors and the actions. `hidden` must stay 0."""
     genome: Weights = Field(default_factory=Weights)
 
+    @property
+    def episodes_at_once(self) -> int:
+        return 1 << 16
+
     def wiring(self, sensors: int, actions: int) -> Wiring:
         sizes = sensors, *self.layers, actions
         if (count := sum((before + 1) * after for before, after in pairwise(sizes))) > _MAX_WEIGHTS:

@@ -52,6 +52,14 @@ class Markov(GeneBrain):
     def real(self) -> bool:
         return any(GATE_KINDS[name].real for name in self.gates)
 
+    @property
+    def episodes_at_once(self) -> int:
+        return 1 << 17 if self._has_only_tables else super().episodes_at_once
+
+    @property
+    def _has_only_tables(self) -> bool:
+        return {"deterministic", "probabilistic"}.issuperset(self.gates)
+
     def encoding(self, sensors: int, actions: int) -> Encoding:
         kinds = sorted(GATE_KINDS[name] for name in self.gates)
         counts = [kind.seeded if self.seeded_gates is None else self.seeded_gates for kind in kinds]
@@ -65,7 +73,7 @@ class Markov(GeneBrain):
 
     def build(self, genes: Genes, sensors: int, actions: int) -> Networks:
         layout = self._layout(sensors, actions)
-        if {"deterministic", "probabilistic"}.issuperset(self.gates):
+        if self._has_only_tables:
             return LogicNetworks(layout, *read_gates(genes, layout))
         return gate_programs(genes, layout, (sensors, actions, self.hidden), self.real)
 

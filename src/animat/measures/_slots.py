@@ -1,0 +1,59 @@
+"""Giving small numbers to states that are too wide to index a table."""
+
+import numpy as np
+
+from animat.kernels import Array, apart, inline, jit
+from animat.kernels.tiles import TILE, lanes_of, load, lowest_bit, nonzero, store
+
+_MULTIPLIER = 0x9E3779B1
+
+
+@jit
+def hash_bits(samples: int) -> int:
+    """A table for `find_slots` has two to this power of slots."""
+    bits = 1
+    while 1 << bits < 2 * samples:
+        bits += 1
+    return bits
+
+
+@apart
+def find_slots(
+    keys: Array, first: int, samples: int, mask: Array, table: Array, slots: Array, clashes: Array
+) -> None:
+    """For each of the states `[word, sample]` from `first`, a slot that only its equals share.
+
+    `table` is blank before and after, and `clashes` is room for a byte a sample.
+    """
+    bits, lanes = hash_bits(samples), lanes_of(keys)
+    for part in range(0, samples, lanes):
+        mixed = load(keys, 0, 0)
+        for word in range(len(mask)):
+            state = load(keys, word * keys.shape[1] + first + part, samples - part) & mask[word]
+            mixed = (mixed ^ state) * _MULTIPLIER
+            mixed = (mixed ^ mixed >> 15) * _MULTIPLIER
+        store(slots, part, lanes, mixed >> 32 - bits)
+    # Each slot goes to the last sample that wants it. Then only the few that differ from it must search.
+    for sample in range(np.uint64(samples)):
+        table[slots[sample]], clashes[sample] = sample + np.uint64(1), 0
+    for word in range(len(mask)):
+        own, kept = keys[word, first:], mask[word]
+        for sample in range(np.uint64(samples)):
+            clashes[sample] |= (own[np.uint64(table[slots[sample]]) - np.uint64(1)] ^ own[sample]) & kept != 0
+    for block in range(0, samples, TILE):
+        left = nonzero(load(clashes, block, samples - block))
+        while left:
+            sample, left = np.uint64(block + lowest_bit(left)), left & left - np.uint64(1)
+            slot = slots[sample]
+            while table[slot] and _differ(keys, first + table[slot] - 1, first + np.int64(sample), mask):
+                slot = np.uint32(slot + 1 & (1 << bits) - 1)
+            table[slot], slots[sample] = sample + np.uint64(1), slot
+    table[: 1 << bits] = 0
+
+
+@inline
+def _differ(keys: Array, one: int, other: int, mask: Array) -> bool:
+    differs = np.uint32(0)
+    for word in range(len(mask)):
+        differs |= (keys[word, one] ^ keys[word, other]) & mask[word]
+    return bool(differs)
