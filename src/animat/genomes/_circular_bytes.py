@@ -96,9 +96,14 @@ class _ByteEncoding:
         settings = self.settings
         # Hits may fall on one site twice. At this mean, the chance of at least one is the stated rate.
         hits_per_site = -math.log1p(-settings.point_rate)
-        rates = hits_per_site, settings.copy_rate, settings.delete_rate
+        rates = hits_per_site, settings.delete_rate
         limits = settings.min_length, settings.max_length, settings.min_segment, settings.max_segment
-        return Genomes(*_mutate(genomes.values, genomes.starts, parents, keys, counts, rates, limits))
+        copies, room = _count_copies(genomes.starts, parents, keys, settings.copy_rate, limits)
+        children = np.empty(room, np.uint8)  # NumPy asks for huge pages, which spare a large brood's faults.
+        starts = _mutate(
+            children, genomes.values, genomes.starts, parents, keys, counts, copies, rates, limits
+        )
+        return Genomes(children[: starts[-1]], starts)
 
     def cross(self, genomes: Genomes, parents: Array, mates: Array, keys: Array) -> Genomes:
         return cross(genomes, parents, mates, keys, self.settings.crossover)
@@ -130,25 +135,34 @@ def _random(keys: Array, length: int, codons: Array) -> Array:
 
 
 @jit
+def _count_copies(
+    starts: Array, parents: Array, keys: Array, rate: float, limits: tuple[int, int, int, int]
+) -> tuple[Array, int]:
+    """The copy mutations of each child, and the most sites that the children can have."""
+    _, max_length, _, max_segment = limits
+    copies, room = np.empty(len(parents), np.int64), 0
+    for child, parent in enumerate(parents):
+        length = starts[parent + 1] - starts[parent]
+        copies[child] = poisson(draw(keys[child], _COPY_COUNT), length * rate)
+        room += length + min(copies[child] * max_segment, max_length)
+    return copies, room
+
+
+@jit
 def _mutate(
+    children: Array,
     sites: Array,
     starts: Array,
     parents: Array,
     keys: Array,
     counts: Array,
-    rates: tuple[float, float, float],
+    copies: Array,
+    rates: tuple[float, float],
     limits: tuple[int, int, int, int],
-) -> tuple[Array, Array]:
-    point_rate, copy_rate, delete_rate = rates
+) -> Array:
+    """Write the children, and return where each starts."""
+    point_rate, delete_rate = rates
     min_length, max_length, min_segment, max_segment = limits
-    copies = np.empty(len(parents), np.int64)
-    room = 0
-    for child, parent in enumerate(parents):
-        length = starts[parent + 1] - starts[parent]
-        copies[child] = poisson(draw(keys[child], _COPY_COUNT), length * copy_rate)
-        room += length + min(copies[child] * max_segment, max_length)
-
-    children = np.empty(room, np.uint8)
     child_starts = np.zeros(len(parents) + 1, np.int64)
     segment = np.empty(max_segment, np.uint8)
     for child, parent in enumerate(parents):
@@ -181,7 +195,7 @@ def _mutate(
                     copy_bytes(children, start, children, start + first + size - length, length - size)
                 length -= size
         child_starts[child + 1] = start + length
-    return children[: child_starts[-1]], child_starts
+    return child_starts
 
 
 @jit
