@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animat.genomes import Genomes
-from animat.kernels import Array, enlarged, jit
+from animat.kernels import Array, enlarged, inline, jit
 from animat.kernels.tiles import TILE, copy_bytes, load, lowest_bit, nonzero
 
 
@@ -49,7 +49,7 @@ def _find(
     longest = 0
     for genome in range(genomes):
         longest = max(longest, starts[genome + 1] - starts[genome])
-    codons = np.empty(longest, np.int64)
+    codons = np.empty((3, longest), np.int64)
     genes = np.empty(16 * width * genomes, np.uint8)
     gene_starts = np.zeros(genomes + 1, np.int64)
     count = 0
@@ -59,7 +59,7 @@ def _find(
         if (count + found) * width > len(genes):
             genes = enlarged(genes, count * width, (count + found) * width)
         for number in range(found):
-            position, copied = codons[number], 0
+            position, copied = codons[0, number], 0
             size = lengths[sites[start + position]]
             if size and not wrap and position + size >= length:
                 break
@@ -72,22 +72,31 @@ def _find(
     return genes[: count * width], gene_starts
 
 
-@jit
-def _find_codons(sites: Array, start: int, length: int, lowest: int, highest: int, codons: Array) -> int:
-    """List where the codons from `lowest` to `highest` begin, and return how many there are."""
-    found, pairs = 0, length - 1
-    for position in range(0, pairs, TILE):
-        first = load(sites, start + position, pairs - position)
-        second = load(sites, start + position + 1, pairs - position)
-        hits = nonzero((first - lowest <= highest - lowest) & (first + second == 255))
-        while hits:
-            codons[found] = position + lowest_bit(hits)
-            found += 1
-            hits &= hits - np.uint64(1)
-    if sites[start + pairs] + sites[start] == 255:
-        codons[found] = pairs
-        found += 1
-    return found
+@inline
+def _find_codons(sites: Array, start: int, length: int, lowest: int, highest: int, room: Array) -> int:
+    """List where the codons from `lowest` to `highest` begin in `room[0]`, and return how many there are."""
+    codons, positions, hits = room[0], room[1], room[2]
+    pairs, tiles, found = length - 1, np.uint64(0), np.uint64(0)
+    # The tiles with a codon are listed first, as the CPU could not foresee a branch for them.
+    for position in range(0, pairs & -TILE, TILE):
+        own = _codons_in(sites, start + position, TILE, lowest, highest)
+        positions[tiles], hits[tiles] = position, own
+        tiles += np.uint64(own != 0)
+    positions[tiles] = pairs & -TILE
+    hits[tiles] = _codons_in(sites, start + positions[tiles], pairs & TILE - 1, lowest, highest)
+    for tile in range(tiles + np.uint64(1)):
+        left = hits[tile]
+        while left:
+            codons[found] = positions[tile] + lowest_bit(left)
+            found, left = found + np.uint64(1), left & left - 1
+    codons[found] = pairs
+    return int(np.int64(found) + (sites[start + pairs] + sites[start] == 255))
+
+
+@inline
+def _codons_in(sites: Array, start: int, pairs: int, lowest: int, highest: int) -> int:
+    first, second = load(sites, start, pairs), load(sites, start + 1, pairs)
+    return int(np.int64(nonzero((first - lowest <= highest - lowest) & (first + second == 255))))
 
 
 @jit
