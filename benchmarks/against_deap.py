@@ -1,16 +1,17 @@
 """The simple GA on OneMax, in animat and in DEAP's `eaSimple`.
 
-    python benchmarks/against_deap.py PYTHON_WITH_DEAP
-
 Both have 1,000 strings of 1,000 bits, tournaments of 3, one-point crossover with a chance of 0.7, and a
 chance of 0.001 that a bit flips. Each is timed from its founders to its last generation, in CPU seconds,
 after its imports and with animat's kernels loaded. DEAP is given each of its three kinds of individual.
 """
 
-import argparse
 import random
 import subprocess
+import sys
 import time
+from pathlib import Path
+
+from timing import print_header, print_row
 
 BITS = POPULATION = 1_000
 GENERATIONS, TOURNAMENT, CROSSOVER, FLIP_RATE = 100, 3, 0.7, 0.001
@@ -64,26 +65,17 @@ def in_deap(individual: str) -> tuple[float, float]:
     return time.process_time() - started, max(own.fitness.values[0] for own in population)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("python", help="an interpreter that can import deap")
-    parser.add_argument("--individual", help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.individual:
-        print(*in_deap(arguments.individual))
-        return
-
-    from timing import print_header, print_row
-
+def onemax(python: Path | None) -> None:
+    """The peer is an interpreter that can import DEAP, and runs this file."""
     in_animat(1)
     ours, best = in_animat(GENERATIONS)
     print_header("Program", "CPU seconds", "Best at the end", "Times as long as animat")
     print_row("animat", f"{ours:.3f}", f"{best:.0f}", 1)
-    for individual in ("list", "array", "numpy"):
-        command = [arguments.python, __file__, arguments.python, "--individual", individual]
+    for individual in ("list", "array", "numpy") if python else ():
+        command = [python, __file__, individual]
         theirs, best = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split())
         print_row(f"DEAP, {individual}", f"{theirs:.1f}", f"{best:.0f}", f"{theirs / ours:.0f}")
 
 
 if __name__ == "__main__":
-    main()
+    print(*in_deap(sys.argv[1]))

@@ -1,6 +1,6 @@
 """Double pole balancing without velocities, in animat and in neat-python, on one simulator.
 
-docs/speed.md has the method. `--tune` tries the peer's configurations on other seeds.
+As a script, it tries the peer's configurations on other seeds.
 """
 
 import argparse
@@ -25,6 +25,7 @@ import animat.studies
 from animat.tasks import DoublePole, PoleEpisode
 
 TASK = DoublePole(velocities=False)
+SEEDS, BUDGET = 30, 200_000
 TUNING_SEEDS = 1_000
 OURS, BEST_PEER = "one-neuron", "finer steps, no growth, few parents"
 
@@ -186,30 +187,31 @@ def report(name: str, runs: Callable[[], list[float]]) -> None:
     print_row(name, f"{sum(map(math.isfinite, evaluations))} of {len(evaluations)}", median, f"{seconds:.2f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--neat", type=Path, help="a checkout of neat-python whose CTRNN is mended (2.1 or later)"
-    )
-    parser.add_argument("--seeds", type=int, default=30)
-    parser.add_argument("--budget", type=int, default=200_000)
-    parser.add_argument("--peers", nargs="+", choices=PEER_CHANGES, default=[BEST_PEER, "usual NEAT"])
-    parser.add_argument("--tune", action="store_true")
-    options = parser.parse_args()
+def double_pole(neat: Path | None) -> None:
+    _begin()
+    our_runs(1)  # So that compiling is not timed.
+    report("animat", lambda: our_runs(SEEDS))
+    if neat:
+        report_peers(neat, [BEST_PEER], first_seed=0)
+
+
+def report_peers(checkout: Path, names: Iterable[str], first_seed: int) -> None:
+    sys.path.insert(0, str(checkout))
+    neat = importlib.import_module("neat")
+    for name in names:
+        run = functools.partial(peer_run, neat, PEER | PEER_CHANGES[name], budget=BUDGET)
+        report(f"neat-python, {name}", lambda run=run: list(map(run, range(first_seed, first_seed + SEEDS))))
+
+
+def _begin() -> None:
     print_header("Method", "Solved", "Median evaluations (95% interval)", "CPU seconds a run")
     PoleEpisode(TASK).step(0)
-    if not options.tune:
-        our_runs(1)  # So that compiling is not timed.
-        report("animat", lambda: our_runs(options.seeds))
-    if options.neat:
-        sys.path.insert(0, str(options.neat))
-        neat, first = importlib.import_module("neat"), TUNING_SEEDS * options.tune
-        for name in options.peers:
-            run = functools.partial(peer_run, neat, PEER | PEER_CHANGES[name], budget=options.budget)
-            report(
-                f"neat-python, {name}", lambda run=run: list(map(run, range(first, first + options.seeds)))
-            )
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("neat", type=Path, help="a checkout of neat-python")
+    parser.add_argument("--peers", nargs="+", choices=PEER_CHANGES, default=list(PEER_CHANGES))
+    options = parser.parse_args()
+    _begin()
+    report_peers(options.neat, options.peers, TUNING_SEEDS)

@@ -1,7 +1,5 @@
 """World AL under ERL: agent steps a second on one core, and memory against the length of a run.
 
-    python benchmarks/erl.py
-
 Each row is a whole `animat run` of the same three populations, start-up and writing included.
 """
 
@@ -12,7 +10,7 @@ from timing import ANIMAT, measure, print_header, print_row
 import animat
 
 
-def main() -> None:
+def worlds() -> None:
     animat.ecology.World().advance(1)
     print_header("Limit", "Runs that reached it", "Agent steps", "Millions a CPU second", "Peak MB")
     for steps in (100_000, 1_000_000):
@@ -28,7 +26,3 @@ def main() -> None:
             f"{work / cost.cpu_seconds / 1e6:.1f}",
             f"{cost.peak_megabytes:.0f}",
         )
-
-
-if __name__ == "__main__":
-    main()

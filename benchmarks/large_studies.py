@@ -1,4 +1,4 @@
-"""Dask against local workers, many tiny runs, growth, and a large report. docs/speed.md has the method."""
+"""Dask against local workers, many tiny runs, growth, and a large report."""
 
 import json
 import subprocess
@@ -115,8 +115,7 @@ def large_report() -> None:
     print_row("1,600 runs of 40,000 generations", f"{cost.seconds:.0f}", f"{cost.peak_megabytes:.0f}")
 
 
-if __name__ == "__main__":
+def large_studies() -> None:
     compile_kernels(CONDITIONS)
     for benchmark in (dask, tiny_runs, growth, large_report):
-        if benchmark.__name__ in sys.argv or not sys.argv[1:]:
-            benchmark()
+        benchmark()

@@ -1,6 +1,7 @@
 """Timing whole commands, as a user meets them."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,11 @@ def run(experiment: str, workers: int = 1, environment: dict[str, str] | None = 
 
 def compile_kernels(settings: str = "") -> None:
     run(f"replicates = 1\nsearch.generations = 1\n{settings}")
+
+
+def with_error(values: list[float], decimals: int) -> str:
+    error = statistics.stdev(values) / len(values) ** 0.5
+    return f"{statistics.mean(values):.{decimals}f} ± {error:.{decimals}f}"
 
 
 def print_row(*cells: object) -> None:

@@ -7,16 +7,14 @@ score each by 2,200 steps of 0.1 of `LeggedAgent::Step`. Its last line of output
 walks that it simulated.
 """
 
-import argparse
 import tempfile
 from pathlib import Path
 
-from against_mabe import with_error
-from timing import compile_kernels, measure, print_header, print_row, run
+from timing import compile_kernels, measure, print_header, print_row, run, with_error
 
 import animat.studies
 
-STEPS = 2_200
+STEPS, GENERATIONS, SEEDS = 2_200, 200, 5
 WALKS_IN_OUR_COMMAND = 400_000
 
 # Every number creeps at every birth, as in the peer, so no offspring is spared its walk as a known network.
@@ -65,29 +63,17 @@ def hexapod() -> None:
     print(f"\nOne replicate of the reflexive hexapod study: {run(study).seconds:.1f} s.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--peer", type=Path, help="the program built on Beer's package")
-    parser.add_argument("--seeds", type=int, default=5, help="at least 2")
-    parser.add_argument("--generations", type=int, default=200)
-    parser.add_argument("--populations", type=int, nargs="+", default=[100, 500])
-    options = parser.parse_args()
-
+def walkers(peer: Path | None) -> None:
     compile_kernels(WALKER)
-    print(f"Millions of agent steps a CPU second: mean ± standard error over {options.seeds} seeds.")
-    print_header("Population", "Beer's C++", "animat", "Ratio")
-    for population in options.populations:
+    print_header("Millions of agent steps a second", "Beer's C++", "animat", "Ratio")
+    for population in (100, 500):
         ours, theirs = [], []
         # In turns, so that a change in the machine's pace falls on both.
-        for seed in range(1, options.seeds + 1):
-            ours.append(animat_rate(population, options.generations, seed) / 1e6)
-            if options.peer:
-                theirs.append(peer_rate(options.peer, population, options.generations, seed) / 1e6)
-        peer, ratio = (with_error(theirs, 1), f"{sum(ours) / sum(theirs):.1f}x") if theirs else ("", "")
-        print_row(population, peer, with_error(ours, 1), ratio)
+        for seed in range(1, SEEDS + 1):
+            ours.append(animat_rate(population, GENERATIONS, seed) / 1e6)
+            if peer:
+                theirs.append(peer_rate(peer, population, GENERATIONS, seed) / 1e6)
+        other, ratio = (with_error(theirs, 1), f"{sum(ours) / sum(theirs):.1f}x") if theirs else ("", "")
+        print_row(f"Population {population}", other, with_error(ours, 1), ratio)
     netcrawler()
     hexapod()
-
-
-if __name__ == "__main__":
-    main()

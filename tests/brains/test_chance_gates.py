@@ -87,6 +87,20 @@ def test_mabe_tables_are_decoded_exactly_and_drawn_from_in_proportion(mabe, gate
     assert 0.001 < stats.chi2.sf(statistic, freedom) < 0.999
 
 
+@BOTH_ENGINES
+@pytest.mark.parametrize("weights", [[1, *[255] * 14, 2], [255, 1, 1, 0, 3, *[255] * 10, 0]])
+def test_chances_far_below_one_in_256_are_kept(gates, weights):
+    brain, gene = Markov(gates=gates, hidden=0), [42, 213, 0, 3, *range(8), *weights * 16]
+    networks = brain.decode(Genomes.of([np.array(gene, np.uint8)]), 4, 4)
+    actions = behaviour(brain, networks, 4, np.zeros((100, 4, 1, 5_003), int))
+    columns = np.tensordot([8, 4, 2, 1], actions[:, :, 0], (0, 1)).astype(int)
+    counts, chances = np.bincount(columns.ravel(), minlength=16), np.divide(weights, sum(weights))
+    assert not counts[chances == 0].any()
+    assert stats.chisquare(counts[chances > 0], columns.size * chances[chances > 0]).pvalue > 0.001
+    for first, second in ((columns[1:], columns[:-1]), (columns[:, 1:], columns[:, :-1])):
+        assert abs(stats.pearsonr(first.ravel(), second.ravel()).statistic) < 4 / columns.size**0.5
+
+
 def assert_same_frequencies(brain, genome, inputs, repeats=1_500):
     """Of each node in each step, and of each pair of nodes in the last."""
     uniform, expected = np.random.default_rng(0).random, []
