@@ -13,7 +13,7 @@ from animat.kernels import Array, apart, inline
 from animat.kernels.lookups import ENTRIES, bytes_of, look_up
 from animat.kernels.maths import count_at_most
 from animat.kernels.streams import Key, draw
-from animat.kernels.tiles import REALS, TILE, Tile, full, load, lowest_bit, nonzero, store
+from animat.kernels.tiles import REALS, TILE, Tile, first_lanes, full, load, lowest_bit, nonzero, store
 
 LIMIT_TILES = ENTRIES * ENTRIES // TILE
 
@@ -71,7 +71,7 @@ def choose(tables: Array, start: int, rows: Tile, lanes: int, key: Key, spare: A
     store(spare, 0, TILE, columns)
     store(spare, TILE, TILE, rows)
     store(spare, 2 * TILE, TILE, balls)
-    left = nonzero(undecided) & ~np.uint64(0) >> np.uint64(TILE - lanes)
+    left = nonzero(undecided) & first_lanes(lanes)
     while left:
         lane, left = lowest_bit(left), left & left - np.uint64(1)
         ball = np.int64(spare[np.uint64(2 * TILE + lane)]) << 16 | np.int64(draw(key, 8 + lane)) & 0xFFFF

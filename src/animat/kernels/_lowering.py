@@ -15,6 +15,7 @@ INDEX = ir.IntType(64)
 
 _LANE_TYPES = {
     types.uint8: ir.IntType(8),
+    types.uint16: ir.IntType(16),
     types.uint32: ir.IntType(32),
     types.float32: ir.FloatType(),
     types.float64: ir.DoubleType(),

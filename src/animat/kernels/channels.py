@@ -80,7 +80,7 @@ def pack_above(
 def copy_lanes(target: Array, to: int, source: Array, start: int, count: int) -> None:
     """Copy a short stretch between flat indices, without the cost of a call."""
     if count == TILE:
-        store(target, to, TILE, load_wide(source, start))
+        store(target, to, TILE, load_wide(source, start, TILE))
     elif count <= _FEW:
         for lane in range(_FEW):
             if lane < count:

@@ -52,9 +52,10 @@ def bytes_of(context: Any, builder: Any, low: Any, high: Any) -> Any:
 
 @primitive(lambda array, tile: TileType(array.dtype, tile.lanes))
 def like(context: Any, builder: Any, array: Any, tile: Any) -> Any:
-    """`like(array, tile)`: whole numbers below 256, to or from bytes, in the type of an array."""
+    """`like(array, tile)`: whole numbers in the type of an array; any to a wider one, or floats to bytes."""
     kind = TileType(array[0].dtype, tile[0].lanes)
     if tile[0].is_real:
         return builder.trunc(builder.fptosi(tile[1], kind.of(_WORD)), kind.vector)
-    wide = builder.zext(tile[1], kind.of(_WORD))
-    return builder.sitofp(wide, kind.vector) if kind.is_real else wide
+    if kind.is_real:
+        return builder.sitofp(builder.zext(tile[1], kind.of(_WORD)), kind.vector)
+    return builder.zext(tile[1], kind.vector)

@@ -1,6 +1,6 @@
 """Tiles: 64 bytes that a kernel treats as one value, with NumPy's operators.
 
-The lanes of a tile are of its array's type: 64 bytes, 16 single floats or 32-bit words, or 8 doubles.
+The lanes of a tile are of its array's type: 64 bytes, say, or 16 single floats or 8 doubles.
 
 LLVM maps a tile onto the vector registers that the CPU has. Numba's own vectoriser widens bytes to 64
 bits and checks for overlap in every short loop, so the hottest kernels say what they mean instead.
@@ -117,9 +117,9 @@ def load(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
 
 
 @primitive(lambda array, *_: TileType(array.dtype, TILE))
-def load_wide(context: Any, builder: Any, array: Any, start: Any) -> Any:
-    """`load_wide(array, start)`: 64 items of any type, as one tile, to spare a loop over parts."""
-    return _load(context, builder, array, start, (types.int64, INDEX(TILE)), TileType(array[0].dtype, TILE))
+def load_wide(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:
+    """`load_wide(array, start, count)`: as `load`, for 64 items of any type, to spare a loop over parts."""
+    return _load(context, builder, array, start, count, TileType(array[0].dtype, TILE))
 
 
 @primitive(lambda *_: TileType(types.float32))
@@ -176,6 +176,13 @@ def nonzero(context: Any, builder: Any, tile: Any) -> Any:
 def lowest_bit(context: Any, builder: Any, word: Any) -> Any:
     """`lowest_bit(word)`: the position of the lowest bit that is set."""
     return builder.cttz(scalar(context, builder, word), cgutils.false_bit)
+
+
+@primitive(lambda _: types.uint64)
+def first_lanes(context: Any, builder: Any, count: Any) -> Any:
+    """`first_lanes(count)`: a word with as many of its lowest bits set, from 1 up; past 64, all."""
+    unused = call(builder, "llvm.usub.sat.i64", INDEX, INDEX(TILE), scalar(context, builder, count))
+    return builder.lshr(INDEX(-1), unused)
 
 
 @primitive(lambda *_: types.void)

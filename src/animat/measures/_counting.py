@@ -10,7 +10,7 @@ import numpy as np
 
 from animat.kernels import Array, apart, inline, jit
 from animat.kernels.lookups import like
-from animat.kernels.tiles import TILE, full, load, lowest_bit, nonzero, store
+from animat.kernels.tiles import TILE, first_lanes, full, load, lowest_bit, nonzero, store
 from animat.measures._slots import find_slots, hash_bits
 
 WORD_BITS = 32
@@ -50,20 +50,25 @@ def blank_table() -> Array:
     return np.zeros(1 << _TABLE_BITS, np.uint32)
 
 
-@jit
-def tally_samples(
-    planes: Array, alive: Array, offsets: Array, mask: Array, blank: Array
-) -> tuple[Array, Array, Array]:
+def tally_samples(planes: Array, alive: Array, offsets: Array, mask: Array) -> Tally:
     """Tally bytes `[step, plane, agent, case]`; each plane goes into the state at its offset in bits.
 
     If `alive`, `[step, agent, case]`, is not empty, only the samples that it marks count.
     """
+    narrow = len(mask) == 1 and mask[0] < 1 << 16
+    keys = np.empty((len(mask), planes.shape[0] * planes.shape[3] + TILE), np.uint16 if narrow else np.uint32)
+    return Tally(*_tally_samples(planes, alive, offsets, mask, keys, blank_table()))
+
+
+@jit
+def _tally_samples(
+    planes: Array, alive: Array, offsets: Array, mask: Array, keys: Array, blank: Array
+) -> tuple[Array, Array, Array]:
     steps, _, agents, cases = planes.shape
     samples = steps * cases
-    keys = np.empty((len(mask), samples + TILE), np.uint32)
     states, counts, starts, room = _allocate(mask, agents, agents * samples, samples, blank)
     for agent in range(agents):
-        _join_planes(keys, planes, agent, offsets)
+        _join_planes(keys, planes, agent, offsets, mask)
         kept = samples
         if len(alive):
             kept = 0
@@ -77,7 +82,7 @@ def tally_samples(
 
 
 @inline
-def _join_planes(keys: Array, planes: Array, agent: int, offsets: Array) -> None:
+def _join_planes(keys: Array, planes: Array, agent: int, offsets: Array, mask: Array) -> None:
     """One agent's states, `[word, step * case]`. Up to a tile is written past the last."""
     steps, count, agents, cases = planes.shape
     stop = 0
@@ -93,7 +98,7 @@ def _join_planes(keys: Array, planes: Array, agent: int, offsets: Array) -> None
                         planes, ((step * count + plane) * agents + agent) * cases + case, cases - case
                     )
                     state = state | like(keys, bits) << (offsets[np.uint64(plane)] & WORD_BITS - 1)
-                store(keys, word * keys.shape[1] + step * cases + case, TILE, state)
+                store(keys, word * keys.shape[1] + step * cases + case, TILE, state & mask[word])
 
 
 @jit
@@ -142,7 +147,7 @@ def marginal_sums(
     return sums
 
 
-@jit
+@inline
 def _fits_table(mask: Array) -> bool:
     return len(mask) == 1 and bool(mask[0] < 1 << _TABLE_BITS)
 
@@ -151,9 +156,8 @@ def _fits_table(mask: Array) -> bool:
 def _allocate(
     mask: Array, agents: int, rows: int, agent_rows: int, blank: Array
 ) -> tuple[Array, Array, Array, Room]:
-    hashed_rows = 0 if _fits_table(mask) else agent_rows
-    table = np.zeros(1 << hash_bits(hashed_rows), np.uint32) if hashed_rows else blank
-    room = table, np.empty(agent_rows + TILE, np.uint8), np.empty(hashed_rows + TILE, np.uint32)
+    table = blank if _fits_table(mask) else np.zeros(1 << hash_bits(agent_rows), np.uint32)
+    room = table, np.empty(agent_rows + TILE, np.uint8), np.empty(agent_rows + TILE, np.uint32)
     states, counts = np.empty((len(mask), rows), np.uint32), np.empty(rows, np.uint32)
     return states, counts, np.zeros(agents + 1, np.int64), room
 
@@ -171,45 +175,62 @@ def _count(
     start: int,
 ) -> int:
     """Write one agent's distinct states from row `start`, and return the next free row."""
-    table, is_first, slots = room
-    samples, end = stop - first, np.uint64(start)
-    if _fits_table(mask):
-        numbers, kept = keys[0, first:], mask[0]
+    table, before, slots = room
+    samples = stop - first
+    if not _fits_table(mask):
+        find_slots(keys, first, samples, mask, table, slots, before)
+        end = _count_numbers(slots, weights, first, samples, table, before, states[0], counts, start)
+    elif weights is None:
+        end = _count_numbers(
+            keys[0, first:], weights, first, samples, table, before, states[0], counts, start
+        )
     else:
-        numbers, kept = slots, ~np.uint32(0)
-        find_slots(keys, first, samples, mask, table, slots, is_first)
-    _add_all(numbers, np.uint32(kept), weights, first, samples, table, is_first)
-    # Listed while they were counted, each state's place would hold up the stores after it.
-    for block in range(0, samples, TILE):
-        firsts = nonzero(load(is_first, block, samples - block))
-        while firsts:
-            sample = block + lowest_bit(firsts)
-            number = np.uint32(numbers[np.uint64(sample)] & kept)
-            counts[end], table[number], states[0, end] = table[number], 0, number
-            if not _fits_table(mask):
-                for word in range(len(mask)):
-                    states[word, end] = keys[word, np.uint64(first + sample)] & mask[word]
-            end, firsts = end + np.uint64(1), firsts & firsts - np.uint64(1)
+        for sample in range(np.uint64(samples)):
+            slots[sample] = keys[0, np.uint64(first) + sample] & mask[0]
+        end = _count_numbers(slots, weights, first, samples, table, before, states[0], counts, start)
+    for word in range(len(mask) - 1, -1, -1):
+        own, kept = keys[word, first:], mask[word]
+        for row in range(np.uint64(start), end):
+            states[word, row] = own[states[0, row]] & kept
     return int(np.int64(end))
 
 
 @apart
-def _add_all(
-    numbers: Array, mask: int, weights: Array | None, first: int, samples: int, table: Array, is_first: Array
-) -> None:
+def _count_numbers(
+    numbers: Array,
+    weights: Array | None,
+    first: int,
+    samples: int,
+    table: Array,
+    before: Array,
+    examples: Array,
+    counts: Array,
+    start: int,
+) -> np.uint64:
+    """From row `start`, write the position of one sample with each number, and the count of that number."""
     for block in range(0, samples - TILE + 1, TILE):
         # Neighbours are often in one state, and adding twice in a row to one count is slow.
         for sample in range(block, block + 8):
             for ahead in range(0, TILE, 8):
-                _add(numbers, mask, weights, first, sample + ahead, table, is_first)
+                _add(numbers, weights, first, sample + ahead, table, before)
     for sample in range(samples & -TILE, samples):
-        _add(numbers, mask, weights, first, sample, table, is_first)
+        _add(numbers, weights, first, sample, table, before)
+    # Listed while they were counted, each number's row would hold up the stores after it.
+    end = np.uint64(start)
+    for block in range(0, samples, TILE):
+        left = nonzero(load(before, block, TILE) == 0) & first_lanes(samples - block)
+        while left:
+            example, left = np.uint64(block + lowest_bit(left)), left & left - np.uint64(1)
+            number = numbers[example]
+            if table[number]:
+                examples[end], counts[end], table[number] = example, table[number], 0
+                end += np.uint64(1)
+    return end
 
 
 @inline
-def _add(
-    numbers: Array, mask: int, weights: Array | None, first: int, sample: int, table: Array, is_first: Array
-) -> None:
-    number = numbers[np.uint64(sample)] & mask
-    seen, weight = table[number], 1 if weights is None else weights[np.uint64(first + sample)]
-    table[number], is_first[np.uint64(sample)] = seen + weight, seen == 0
+def _add(numbers: Array, weights: Array | None, first: int, sample: int, table: Array, before: Array) -> None:
+    """`before` gets the lowest byte of the count so far, so a number's first sample is among its zeros."""
+    number = numbers[np.uint64(sample)]
+    before[np.uint64(sample)] = seen = table[number]
+    table[number] = seen + (1 if weights is None else weights[np.uint64(first + sample)])

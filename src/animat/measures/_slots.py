@@ -3,7 +3,8 @@
 import numpy as np
 
 from animat.kernels import Array, apart, inline, jit
-from animat.kernels.tiles import TILE, lanes_of, load, lowest_bit, nonzero, store
+from animat.kernels.lookups import like
+from animat.kernels.tiles import TILE, full, load, load_wide, lowest_bit, nonzero, store
 
 _MULTIPLIER = 0x9E3779B1
 
@@ -25,14 +26,17 @@ def find_slots(
 
     `table` is blank before and after, and `clashes` is room for a byte a sample.
     """
-    bits, lanes = hash_bits(samples), lanes_of(keys)
-    for part in range(0, samples, lanes):
-        mixed = load(keys, 0, 0)
+    bits = hash_bits(samples)
+    for block in range(0, samples, TILE):
+        mixed = like(slots, full(0))
         for word in range(len(mask)):
-            state = load(keys, word * keys.shape[1] + first + part, samples - part) & mask[word]
+            state = (
+                like(slots, load_wide(keys, word * keys.shape[1] + first + block, samples - block))
+                & mask[word]
+            )
             mixed = (mixed ^ state) * _MULTIPLIER
             mixed = (mixed ^ mixed >> 15) * _MULTIPLIER
-        store(slots, part, lanes, mixed >> 32 - bits)
+        store(slots, block, TILE, mixed >> 32 - bits)
     # Each slot goes to the last sample that wants it. Then only the few that differ from it must search.
     for sample in range(np.uint64(samples)):
         table[slots[sample]], clashes[sample] = sample + np.uint64(1), 0

@@ -45,9 +45,7 @@ class States:
         self._layout = _layout(sensors, world, memory, irrelevant)
         room = planes.shape[0] * planes.shape[3]
         self.samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
-        self._tally = Tally(
-            *tally_samples(planes, alive, self._layout.offsets, self._layout.everything, blank_table())
-        )
+        self._tally = tally_samples(planes, alive, self._layout.offsets, self._layout.everything)
         self._sums = {self._layout.everything.tobytes(): self._sum(self._tally)}
 
     def memory_entropy(self) -> Array:

@@ -121,7 +121,9 @@ def _step(
                 first, second = code[at + np.uint64(1)] * _SPAN, code[at + np.uint64(2)] * _SPAN
                 word += COLUMNS
                 if operation >= op.CONSTANT and lanes > _SPAN // 2:
-                    wide = op.apply(operation, load_wide(values, first), load_wide(values, second), constant)
+                    wide = op.apply(
+                        operation, load_wide(values, first, _SPAN), load_wide(values, second, _SPAN), constant
+                    )
                     store(values, result, _SPAN, wide)
                 elif operation >= op.CONSTANT:
                     for part in range(0, lanes, REALS):
@@ -139,7 +141,7 @@ def _step(
                     drawn += 1
                     if operation == op.CHOOSE:
                         columns = choose(
-                            reals, word, like(spare, load_wide(values, first)), lanes, key, spare
+                            reals, word, like(spare, load_wide(values, first, _SPAN)), lanes, key, spare
                         )
                         store(values, result, _SPAN, like(values, columns))
                     else:
