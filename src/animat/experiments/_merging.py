@@ -51,7 +51,7 @@ def resolve(layer: Layer, source: str) -> BaseSetup:
                     )
                 names += ["conditions", "sweep", "tests", "report"]
                 raise SettingsError(key[:1], f"there is no such setting. {suggest(key[0], names)}")
-            if key in _known_tables() and layer[key].table == ("sweep",):
+            if layer[key].table == ("sweep",) and key in _known_tables():
                 raise SettingsError(key, "a whole table cannot be swept. List named groups of settings.")
         return setup(**as_tables(layer))
 

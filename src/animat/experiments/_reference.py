@@ -1,7 +1,10 @@
 """The settings and the columns, described from their definitions."""
 
+import ast
+import functools
 import inspect
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -63,7 +66,7 @@ def _family(table: str, family: Family[Any], note: str = "") -> Iterator[str]:
     shared = {
         name: field
         for name, field in default.model_fields.items()
-        if all(_has(kind, name, field) for kind in kinds.values())
+        if all(name in kind.model_fields and _meaning(kind, name) == _meaning(default, name) for kind in kinds.values())
     }
     words = ", ".join(f'`"{word}"`' for word in kinds)
     shared.pop("kind", None)
@@ -81,8 +84,20 @@ def _family(table: str, family: Family[Any], note: str = "") -> Iterator[str]:
     yield from _inner_tables(table, list(kinds.values()), kinds)
 
 
-def _has(kind: type[Settings], name: str, field: FieldInfo) -> bool:
-    return name in kind.model_fields and kind.model_fields[name].description == field.description
+def _meaning(model: type[Settings], name: str) -> str:
+    """The docstring under a setting, here or in a base. pydantic would read them all at every start-up."""
+    bases = (_docstrings(base) for base in model.__mro__ if issubclass(base, Settings))
+    return next((own[name] for own in bases if name in own), "")
+
+
+@functools.cache
+def _docstrings(model: type[Settings]) -> dict[str, str]:
+    found, definition = {}, ast.parse(inspect.getsource(model)).body[0]
+    for pair in pairwise(ast.iter_child_nodes(definition)):
+        match pair:
+            case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                found[name] = inspect.cleandoc(text)
+    return found
 
 
 def _inner_tables(
@@ -130,5 +145,5 @@ def _table(
         ]
         values = ", ".join(f'`"{word}"`' for word in choices(field.annotation)) or ", ".join(bounds)
         default = "" if defaults[name] in (None, []) else f"`{as_toml(defaults[name])}`"
-        yield f"| `{name}` | {default} | {values} | {field.description or ''} |"
+        yield f"| `{name}` | {default} | {values} | {_meaning(model, name)} |"
     yield ""

@@ -38,13 +38,7 @@ OneOrMore = Annotated[
 class Settings(BaseModel):
     """A frozen group of settings. A bad one raises `SettingsError`."""
 
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        use_attribute_docstrings=True,
-        defer_build=True,
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def __init__(self, /, **settings: Any) -> None:
         names = {name.lower(): name for name in type(self).model_fields}
