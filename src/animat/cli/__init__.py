@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that help and errors come at once."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 import animat
 from animat import studies as bundled
+from animat._startup import collect_less
 from animat.cli._exchange import export, import_mabe, measure
 from animat.cli._run import run
 from animat.cli._show import show
@@ -84,6 +86,8 @@ def settings() -> None:
 
 
 def main() -> None:
+    collect_less()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As in workers. Its idle threads spin.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="animat")

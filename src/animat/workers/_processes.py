@@ -20,6 +20,7 @@ import cloudpickle
 import psutil
 from loky.backend import get_context
 
+from animat._startup import collect_less
 from animat.errors import AnimatError
 from animat.workers._allocator import keep_freed_memory
 from animat.workers._interrupts import interrupts_blocked
@@ -127,6 +128,7 @@ def _serve(pipe: Any, driver: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    collect_less()
     keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_driver, daemon=True).start()
