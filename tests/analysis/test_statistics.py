@@ -80,6 +80,7 @@ def test_censored_columns_and_unknown_names_are_refused(study):
     for arguments, message in (
         (("solved_at",), "would bias"),
         (("scor",), '"score"'),
+        ((["score", "R"],), "column: got a list. Pass one name at a time"),
         (("score", "contrl"), '"control"'),
     ):
         with pytest.raises(animat.AnimatError, match=message):
