@@ -43,6 +43,10 @@ def as_document(manifest: Mapping[str, Any]) -> str:
     return json.dumps(rest | {"sha256": _digest(rest)}, indent=1)
 
 
+def plan_in(manifest: Mapping[str, Any]) -> Plan:
+    return Plan(manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])), Report(**manifest["report"]))
+
+
 def _digest(manifest: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(manifest).encode()).hexdigest()
 
@@ -88,10 +92,7 @@ class Folder:
         return [*self.damaged_manifests(), *(file for bundle in bundles for file in bundle.damaged())]
 
     def plan(self) -> Plan:
-        manifest = self.manifest()
-        return Plan(
-            manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])), Report(**manifest["report"])
-        )
+        return plan_in(self.manifest())
 
     def parts(self) -> list[Bundle]:
         """Oldest first."""

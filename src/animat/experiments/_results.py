@@ -12,7 +12,7 @@ from animat import brains, ecology, problems, tasks
 from animat.errors import FolderError, InputError, suggest
 from animat.evolution import TEST_FIGURES, UNSOLVED
 from animat.experiments._cell import Cell
-from animat.experiments._folder import Folder, explaining_errors
+from animat.experiments._folder import Folder, explaining_errors, plan_in
 from animat.experiments._layers import TRAINED
 from animat.experiments._mapping import map_agents
 from animat.experiments._stored_runs import StoredRun
@@ -48,11 +48,12 @@ class Results:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).expanduser()
         self._folder = Folder(self.path.absolute())  # A notebook may change its directory later.
-        self.plan = self._folder.plan()
+        self._manifest = self._folder.manifest()
+        self.plan = plan_in(self._manifest)
         planned, finished = self.plan.run_table(), self._folder.finished()
         self._runs = planned.join(finished, on=["seed", "generations"], how="semi", maintain_order="left")
         missing = planned.join(self._runs, on="seed", how="anti", maintain_order="left").drop("generations")
-        causes = self._folder.manifest()["failures"] if len(missing) else {}
+        causes = self._manifest["failures"]
         self.missing = missing.with_columns(
             pl.Series("failure", [causes.get(str(seed)) for seed in missing["seed"]], pl.String)
         )
@@ -135,17 +136,17 @@ class Results:
     @property
     def environments(self) -> list[dict[str, str]]:
         """Each CPU type and set of library versions that has worked on the folder."""
-        return list(self._folder.manifest()["environments"])
+        return list(self._manifest["environments"])
 
     @property
     def imported_from(self) -> str | None:
         """The program that evolved these runs, if it is another."""
-        return self._folder.manifest().get("imported_from")
+        return self._manifest.get("imported_from")
 
     @property
     def accepted_changes(self) -> list[dict[str, Any]]:
         """Each `time` that the folder went on with `changed` code or data, with `runs_finished` by then."""
-        return list(self._folder.manifest()["accepted_changes"])
+        return list(self._manifest["accepted_changes"])
 
     def scan(self, table: Table, seeds: Collection[int] | None = None) -> pl.LazyFrame:
         """A table as a lazy frame, in no fixed order, for when it is too large to read whole.
