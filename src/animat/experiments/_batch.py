@@ -1,6 +1,6 @@
 """The unit of work that the driver hands out and saves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from animat.evolution import State
 from animat.experiments._cell import Cell
@@ -23,10 +23,6 @@ class Batch:
     def evaluations_left(self) -> int:
         made, wanted = map(self.cell.evaluations, (self.generation, self.cell.generations))
         return len(self.replicates) * (wanted - made)
-
-    def halves(self) -> list["Batch"]:
-        middle = len(self.replicates) // 2
-        return [replace(self, replicates=own) for own in (self.replicates[:middle], self.replicates[middle:])]
 
     def first_states(self) -> list[bytes]:
         """For runs that have not started. Random founders need none."""

@@ -25,7 +25,7 @@ class Job(Protocol):
     def cell(self) -> Cell: ...
 
     @property
-    def replicates(self) -> Sequence[int]: ...
+    def replicates(self) -> tuple[int, ...]: ...
 
     def submit(self, workers: Workers) -> Future[Any]: ...
 
@@ -33,7 +33,9 @@ class Job(Protocol):
         """Gives what is left of it."""
         ...
 
-    def halves(self) -> Sequence["Job"]: ...
+    def divide(self, groups: Sequence[tuple[int, ...]]) -> Sequence["Job"]:
+        """Gives a job for each group of its replicates."""
+        ...
 
 
 class Failure(NamedTuple):
@@ -65,8 +67,8 @@ def dispatch(
             if (error := future.exception()) is None:
                 del in_a_row[job.cell], tries[run]
                 waiting.extendleft(filter(None, [job.keep(future.result())]))
-            elif len(job.replicates) > 1:
-                waiting.extendleft(reversed(job.halves()))
+            elif middle := len(job.replicates) // 2:
+                waiting.extendleft(reversed(job.divide([job.replicates[:middle], job.replicates[middle:]])))
             elif tries[run] < _TRIES - 1:
                 tries[run] += 1
                 waiting.appendleft(job)

@@ -1,5 +1,6 @@
 """A batch as a job: each segment is saved, and the next goes on from it."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
@@ -52,9 +53,10 @@ class Evolving:
         )
         return None if segment.finished else replace(self, batch=advanced, states=segment.states)
 
-    def halves(self) -> list["Evolving"]:
-        self.writer.divide(self.batch, halves := self.batch.halves())
-        return [replace(self, batch=half, states=None) for half in halves]
+    def divide(self, groups: Sequence[tuple[int, ...]]) -> list["Evolving"]:
+        pieces = [replace(self.batch, replicates=group) for group in groups]
+        self.writer.divide(self.batch, pieces)
+        return [replace(self, batch=piece, states=None) for piece in pieces]
 
 
 def _advance(

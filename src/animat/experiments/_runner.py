@@ -1,9 +1,12 @@
 """The driver: it hands out jobs, and it alone writes."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from animat.experiments._admission import Done
+from animat.experiments._batch import Batch
 from animat.experiments._dispatch import Failure, Job, as_error, dispatch
 from animat.experiments._evolving import Evolving
 from animat.experiments._experiment import Experiment, as_plan
@@ -12,7 +15,7 @@ from animat.experiments._memory import workers_for
 from animat.experiments._plan import Plan
 from animat.experiments._progress import progress_report
 from animat.experiments._results import Results
-from animat.experiments._schedule import batches_left
+from animat.experiments._schedule import batches_left, has_runs_left
 from animat.experiments._scoring_tests import tests_left
 from animat.experiments._vetting import vetted
 from animat.experiments._writer import Writer, writing
@@ -50,13 +53,8 @@ def run(
         for file in writer.done.damaged:
             mended = "It is restored from its copy" if file.parent == folder.path else _REDONE
             print(f"{file} is damaged or missing. {mended}.", file=sys.stderr)
-        batches = batches_left(plan, writer.done, count)
-        jobs = len(batches) or len(tests_left(plan, folder, writer))
-        if executor is None or not jobs:
-            executor, count = None, min(count, max(1, jobs))
-        with open_workers(executor, count, folder.path / LOGS) as pool:
-            if executor is not None:
-                batches = batches_left(plan, writer.done, max(count, pool.count))
+        tests = [] if has_runs_left(plan, writer.done) else tests_left(plan, folder, writer)
+        with _shared_out(plan, writer.done, len(tests), executor, count, folder) as (pool, batches):
             evaluations = sum(batch.evaluations_left for batch in batches)
             runs_left = sum(len(batch.replicates) for batch in batches)
             with progress_report(
@@ -66,7 +64,8 @@ def run(
                     (Evolving(batch, writer, report) for batch in batches), pool, writer, heed
                 )
             writer.tidy()
-            failures += _carry_out(tests_left(plan, folder, writer), pool, writer, heed, "In its tests: ")
+            tests = tests_left(plan, folder, writer) if batches else tests
+            failures += _carry_out(tests, pool, writer, heed, "In its tests: ")
     if failures:
         ending = f"All else is finished, in {folder.path}. The same command tries these again."
         raise as_error(failures, ending)
@@ -78,6 +77,20 @@ _REDONE = f"Its directory is moved to {DAMAGED}/, and the work in it is done aga
 
 def folder_for(plan: Plan, out: str | Path | None) -> Folder:
     return Folder(out or Path("runs", plan.name))
+
+
+@contextmanager
+def _shared_out(
+    plan: Plan, done: Done, tests: int, executor: Place, count: int, folder: Folder
+) -> Iterator[tuple[Workers, list[Batch]]]:
+    """A cluster's size decides the batches, but here the batches decide how many processes start."""
+    if executor is not None and (tests or has_runs_left(plan, done)):
+        with open_workers(executor, count, folder.path / LOGS) as pool:
+            yield pool, batches_left(plan, done, max(count, pool.count))
+    else:
+        batches = batches_left(plan, done, count)
+        with open_workers(None, min(count, len(batches) or tests or 1)) as pool:
+            yield pool, batches
 
 
 def _carry_out(

@@ -38,3 +38,7 @@ def batches_left(plan: Plan, done: Done, workers: int) -> list[Batch]:
         turns.append([Batch(cell, tuple(group.tolist()), generation) for group in groups])
     resumed = [Batch(cell, tuple(group), generation) for (cell, _, generation), group in under_way.items()]
     return resumed + [batch for batch in chain.from_iterable(zip_longest(*turns)) if batch]
+
+
+def has_runs_left(plan: Plan, done: Done) -> bool:
+    return any(done.finished.get(seed) != cell.generations for cell in plan.cells for seed in cell.seeds)

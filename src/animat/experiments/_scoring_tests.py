@@ -1,5 +1,6 @@
 """Scoring the tests that finished runs still lack. They need only the final agents, so may come later."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
@@ -28,7 +29,7 @@ class Testing:
     """
 
     cell: Cell
-    replicates: list[int]
+    replicates: tuple[int, ...]
     variants: tuple[str, ...]
     folder: Folder
     finished: pl.DataFrame
@@ -51,9 +52,8 @@ class Testing:
         runs = pl.DataFrame({"seed": self._seeds, "generations": [self.cell.generations] * len(self._seeds)})
         self.writer.save_tests([runs.with_columns(variant=pl.lit(key), **own) for key, own in result.items()])
 
-    def halves(self) -> list["Testing"]:
-        middle = len(self.replicates) // 2
-        return [replace(self, replicates=own) for own in (self.replicates[:middle], self.replicates[middle:])]
+    def divide(self, groups: Sequence[tuple[int, ...]]) -> list["Testing"]:
+        return [replace(self, replicates=group) for group in groups]
 
 
 def tests_left(plan: Plan, folder: Folder, writer: Writer) -> list[Testing]:
@@ -70,7 +70,7 @@ def tests_left(plan: Plan, folder: Folder, writer: Writer) -> list[Testing]:
             if keys and (seed, cell.generations) in ready:
                 lacking.setdefault(keys, []).append(replicate)
         jobs += [
-            Testing(cell, replicates[first : first + _RUNS_PER_JOB], keys, folder, finished, writer)
+            Testing(cell, tuple(replicates[first : first + _RUNS_PER_JOB]), keys, folder, finished, writer)
             for keys, replicates in lacking.items()
             for first in range(0, len(replicates), _RUNS_PER_JOB)
         ]
