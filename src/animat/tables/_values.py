@@ -13,7 +13,7 @@ _VALUES_PER_BATCH = 1 << 21
 
 _MISSING = r"(?i)^(|n/?a|null|[-?.\x{2013}\x{2014}]|[+-]?(nan|inf|infinity)|#[a-z/0]+[!?]?)$"
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
-_EXTRA, _LINE = "extra", "line"
+_EXTRA, _LINE, _NUMBER = "extra", "line", "number "
 
 Column = NDArray[np.float64] | NDArray[np.str_]
 
@@ -40,13 +40,16 @@ def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
         missing_columns="insert",
         raise_if_empty=False,
     ).with_row_index(_LINE, offset=header.line + 1)
-    filled = pl.any_horizontal(pl.exclude(_LINE).str.strip_chars() != "")
+    filled = pl.any_horizontal(pl.col(pl.String).str.strip_chars() != "")
+    numbers = pl.col({names[position] for position in positions}).cast(pl.Float64, strict=False).name.prefix(_NUMBER)
     try:
-        for batch in rows.collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(names))):
-            batch = batch.filter(filled)
+        for batch in rows.with_columns(numbers).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(names))):
+            # Stripping every text is slow, and a column without gaps shows that no row is empty.
+            if all(batch[f"{_NUMBER}{position}"].has_nulls() for position in positions):
+                batch = batch.filter(filled)
             _refuse_long_rows(header, batch)
             for column in columns:
-                column.add(batch[names[column.position]], batch[_LINE])
+                column.add(batch[name := names[column.position]], batch[_NUMBER + name], batch[_LINE])
     except pl.exceptions.PolarsError as error:
         cause = str(error).splitlines()[0]
         raise InputError(
@@ -71,10 +74,10 @@ class _Reader:
         # The line and the text of the first value of each form.
         self._first: dict[str, tuple[int, str]] = {}
 
-    def add(self, texts: pl.Series, lines: pl.Series) -> None:
-        numbers = texts.cast(pl.Float64, strict=False)
+    def add(self, texts: pl.Series, numbers: pl.Series, lines: pl.Series) -> None:
+        """`numbers` is null where a text is not a plain number."""
         forms = {}
-        if numbers.has_nulls() or not numbers.is_finite().all():
+        if not np.isfinite(numbers.to_numpy()).all():
             texts = texts.fill_null("").str.strip_chars()
             plain = texts.str.replace(",", ".", literal=True).str.replace("\N{MINUS SIGN}", "-", literal=True)
             numbers = plain.cast(pl.Float64, strict=False)
@@ -85,10 +88,9 @@ class _Reader:
                 "comma": commas,
                 "decimal comma": commas & ~texts.str.contains(_THOUSANDS),
             }
-        forms |= {
-            "number": numbers.is_not_null(),
-            "point": numbers.is_not_null() & texts.str.contains(".", literal=True),
-        }
+        if "point" not in self._first:
+            forms["number"] = numbers.is_not_null()
+            forms["point"] = forms["number"] & texts.str.contains(".", literal=True)
         for form, found in forms.items():
             if form not in self._first and found.any():
                 self._first[form] = lines.filter(found)[0], texts.filter(found)[0]
