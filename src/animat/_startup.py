@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import Any
 
 
-def on_first_use(package: str, **modules: Sequence[str]) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+def on_first_use(
+    package: str, **modules: Sequence[str]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """A package's `__getattr__` and `__dir__`. Each module is imported when one of its names is asked for."""
     homes = {name: module for module, names in modules.items() for name in names}
 
@@ -20,6 +22,6 @@ def on_first_use(package: str, **modules: Sequence[str]) -> tuple[Callable[[str]
 
 
 def collect_less() -> None:
-    """For processes of our own. Searching the libraries' objects for garbage took a quarter of a short run."""
+    """For our own processes. Searching the libraries' objects for garbage is a quarter of a short run."""
     gc.set_threshold(2_000, 10, 50)
     atexit.register(gc.freeze)

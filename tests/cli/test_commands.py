@@ -19,6 +19,12 @@ def test_help_imports_nothing_heavy():
     assert command("--version").stdout == f"animat {animat.__version__}\n"
 
 
+def test_a_worker_imports_nothing_that_only_the_driver_needs():
+    code = "import sys, animat.evolution, animat.workers; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"polars", "rich", "matplotlib", "animat.experiments"} & set(loaded)
+
+
 def test_from_a_study_to_its_report(tmp_path):
     assert re.search("\nquickstart +Markov Brains", command("studies").stdout)
     (tmp_path / "my study.toml").write_text(command("studies", "quickstart").stdout)

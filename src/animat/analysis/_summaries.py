@@ -108,7 +108,9 @@ def check_columns(schema: pl.Schema, columns: Sequence[str]) -> None:
     numeric = [name for name, dtype in schema.items() if dtype.is_numeric()]
     for column in columns:
         if not isinstance(column, str):
-            raise InputError(f'column: got a {type(column).__name__}. Pass one name at a time, such as "score".')
+            raise InputError(
+                f'column: got a {type(column).__name__}. Pass one name at a time, such as "score".'
+            )
         if column not in numeric:
             raise InputError(f'column: there are no numbers named "{column}". {suggest(column, numeric)}')
         if column == "steps" and "extinct" in schema:

@@ -5,13 +5,13 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import Any
 
-from animat.evolution import BaseSetup, Segment, advance
+from animat.evolution import Segment, advance
 from animat.experiments._batch import Batch
 from animat.experiments._cell import Cell
-from animat.experiments._manifest import Environment, environment, libraries
+from animat.experiments._manifest import libraries
 from animat.experiments._progress import Report
 from animat.experiments._writer import Writer
-from animat.workers import Workers
+from animat.workers import Environment, Workers, with_environment
 
 # The most work that a kill costs a batch. Large states and large clusters get longer, so that the one
 # process that writes keeps up.
@@ -41,7 +41,8 @@ class Evolving:
         stretch = max(1, sum(map(len, states)) / _STATE_BYTES_PER_SEGMENT)
         seconds = min(SEGMENT_SECONDS * stretch * max(1, workers.count / _WORKERS_PER_SEGMENT), _LONGEST)
         setup = workers.portable(built.setup, built.own)
-        return workers.submit(_advance, libraries([self.cell]), setup, self.batch.seeds, states, seconds)
+        job = advance, setup, self.batch.seeds, states, seconds
+        return workers.submit(with_environment, libraries([self.cell]), *job)
 
     def keep(self, result: tuple[Segment, Environment]) -> "Evolving | None":
         segment, where = result
@@ -57,9 +58,3 @@ class Evolving:
         pieces = [replace(self.batch, replicates=group) for group in groups]
         self.writer.divide(self.batch, pieces)
         return [replace(self, batch=piece, states=None) for piece in pieces]
-
-
-def _advance(
-    names: tuple[str, ...], setup: BaseSetup, seeds: tuple[int, ...], states: list[bytes], seconds: float
-) -> tuple[Segment, Environment]:
-    return advance(setup, seeds, states, seconds), environment(names)

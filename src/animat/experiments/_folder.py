@@ -44,7 +44,9 @@ def as_document(manifest: Mapping[str, Any]) -> str:
 
 
 def plan_in(manifest: Mapping[str, Any]) -> Plan:
-    return Plan(manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])), Report(**manifest["report"]))
+    return Plan(
+        manifest["name"], tuple(map(Cell.from_stored, manifest["cells"])), Report(**manifest["report"])
+    )
 
 
 def _digest(manifest: Mapping[str, Any]) -> str:

@@ -1,30 +1,20 @@
 """Writing what a folder says of itself: its plan, and the history of what has worked on it."""
 
-import functools
-import platform
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Any
 
 from animat.experiments._atomic import Drafts
 from animat.experiments._cell import Cell
 from animat.experiments._folder import FORMAT_VERSION, MANIFEST, SPARE, Folder, as_document
 from animat.experiments._plan import Plan
-from animat.kernels import cpu_name
-
-Environment = dict[str, str]
+from animat.workers import environment
 
 
 def libraries(cells: Iterable[Cell]) -> tuple[str, ...]:
     """Those whose versions could change a result."""
     kinds = {table[cell.subject]["kind"] for cell in cells for table in (cell.settings, *cell.stages)}
     return "animat", "numpy", "numba", *kinds & {"gymnasium"}
-
-
-@functools.cache
-def environment(names: tuple[str, ...]) -> Environment:
-    return {"cpu": cpu_name(), "python": platform.python_version(), **{name: version(name) for name in names}}
 
 
 def new_manifest(

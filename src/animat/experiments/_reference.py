@@ -66,7 +66,10 @@ def _family(table: str, family: Family[Any], note: str = "") -> Iterator[str]:
     shared = {
         name: field
         for name, field in default.model_fields.items()
-        if all(name in kind.model_fields and _meaning(kind, name) == _meaning(default, name) for kind in kinds.values())
+        if all(
+            name in kind.model_fields and _meaning(kind, name) == _meaning(default, name)
+            for kind in kinds.values()
+        )
     }
     words = ", ".join(f'`"{word}"`' for word in kinds)
     shared.pop("kind", None)

@@ -18,11 +18,12 @@ from animat.experiments._atomic import Drafts
 from animat.experiments._batch import Batch
 from animat.experiments._checkpoints import Checkpoints
 from animat.experiments._folder import DAMAGED, GROWING_TABLES, TESTS, Folder, explaining_errors
-from animat.experiments._manifest import Environment, new_manifest, write_manifest
+from animat.experiments._manifest import new_manifest, write_manifest
 from animat.experiments._parquet import as_frame, as_frames
 from animat.experiments._parts import Parts
 from animat.experiments._plan import Plan
 from animat.kernels.records import Record
+from animat.workers import Environment
 
 # A part costs more to write than a short run does to evolve, so runs that end together share one.
 _SECONDS_BETWEEN_PARTS = 1.0

@@ -1,13 +1,21 @@
-"""Reading columns as numbers or as words, a batch of rows at a time."""
+"""Reading columns as numbers or as words, a batch of rows at a time.
+
+Polars is imported on use, as every worker imports this module and few read a table.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from animat.errors import InputError
 from animat.tables._header import Header
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _VALUES_PER_BATCH = 1 << 21
 
@@ -24,6 +32,8 @@ def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
     Raises:
         InputError: If a value is missing, a row is too long, or a column mixes words and numbers.
     """
+    import polars as pl
+
     columns, names = (
         [_Reader(header, position) for position in positions],
         list(map(str, range(len(header.names)))),
@@ -41,9 +51,15 @@ def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
         raise_if_empty=False,
     ).with_row_index(_LINE, offset=header.line + 1)
     filled = pl.any_horizontal(pl.col(pl.String).str.strip_chars() != "")
-    numbers = pl.col({names[position] for position in positions}).cast(pl.Float64, strict=False).name.prefix(_NUMBER)
+    numbers = (
+        pl.col({names[position] for position in positions})
+        .cast(pl.Float64, strict=False)
+        .name.prefix(_NUMBER)
+    )
     try:
-        for batch in rows.with_columns(numbers).collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(names))):
+        for batch in rows.with_columns(numbers).collect_batches(
+            chunk_size=max(1, _VALUES_PER_BATCH // len(names))
+        ):
             # Stripping every text is slow, and a column without gaps shows that no row is empty.
             if all(batch[f"{_NUMBER}{position}"].has_nulls() for position in positions):
                 batch = batch.filter(filled)
@@ -59,7 +75,7 @@ def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
 
 
 def _refuse_long_rows(header: Header, batch: pl.DataFrame) -> None:
-    if len(long := batch.filter(pl.col(_EXTRA).str.strip_chars() != "")):
+    if len(long := batch.filter(batch[_EXTRA].str.strip_chars() != "")):
         raise InputError(
             f"{header.path}, line {long[_LINE][0]}: it has more values than the header has names. Name every "
             "column (in R, write with row.names = FALSE), and quote any value that holds the separator."
@@ -108,6 +124,8 @@ class _Reader:
         if not self._words:
             numbers, self._numbers = np.concatenate(self._numbers), []
             return numbers
+        import polars as pl
+
         words = pl.concat(self._words)
         spellings: dict[str, str] = {}
         for word in words.unique(maintain_order=True):
