@@ -2,13 +2,13 @@
 
 import atexit
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
 
 def on_first_use(
-    package: str, **modules: Sequence[str]
+    package: str, modules: Mapping[str, Sequence[str]]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """A package's `__getattr__` and `__dir__`. Each module is imported when one of its names is asked for."""
     homes = {name: module for module, names in modules.items() for name in names}

@@ -31,9 +31,11 @@ __all__ = [
 
 __getattr__, __dir__ = on_first_use(
     __name__,
-    _mabe=("Imported", "import_mabe"),
-    _networks=("TransitionMatrix", "transition_matrix", "write_graphml", "write_transition_matrix"),
-    _phylogeny=("phylogeny", "write_phylogeny"),
-    _states=("measure_file",),
-    _tables=("write_tables",),
+    {
+        "_mabe": ["Imported", "import_mabe"],
+        "_networks": ["TransitionMatrix", "transition_matrix", "write_graphml", "write_transition_matrix"],
+        "_phylogeny": ["phylogeny", "write_phylogeny"],
+        "_states": ["measure_file"],
+        "_tables": ["write_tables"],
+    },
 )

@@ -2,13 +2,17 @@
 
 import io
 import textwrap
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from animat.measures import CATALOGUE
+import animat
+from animat.workers import Processes, Workers, count_workers
 
 _STYLE: dict[Any, Any] = {
     "font.size": 8,
@@ -47,7 +51,7 @@ _LABELS = {
 @dataclass(frozen=True)
 class Drawing:
     svg: bytes
-    pdf: bytes
+    figure: Figure
     wide: bool
 
 
@@ -61,14 +65,29 @@ def wrapped(text: str, width: int = 34) -> str:
 
 
 def render(figure: Figure) -> Drawing:
-    svg, pdf = io.BytesIO(), io.BytesIO()
-    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    figure.set_layout_engine(None)  # Laying out is the slow part, and once is enough.
-    figure.savefig(svg, format="svg", metadata={"Date": None})
-    return Drawing(svg.getvalue(), pdf.getvalue(), wide=figure.get_figwidth() > ONE_COLUMN)
+    figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+    figure.set_layout_engine(None)  # Laying out is slow, and once is enough.
+    return Drawing(svg.getvalue(), figure, wide=figure.get_figwidth() > ONE_COLUMN)
+
+
+@contextmanager
+def pdf_writer(workers: int | None) -> Iterator[Callable[[Figure, Path], None]]:
+    """Embedding fonts takes as long as all else, so another process writes these while this one draws."""
+    with Processes(1) if count_workers(workers) > 1 else nullcontext() as executor:
+        helper = Workers(executor, 1)
+        jobs = [helper.submit(wrapped, "")]  # So that it is ready by the first figure.
+        yield lambda figure, path: jobs.append(helper.submit(_write_pdf, figure, path.absolute()))
+        for job in jobs:
+            job.result()
+
+
+def _write_pdf(figure: Figure, path: Path) -> None:
+    with paper_style():
+        figure.savefig(path, format="pdf", metadata={"CreationDate": None})
 
 
 def label_of(column: str) -> str:
     """For an axis. A user's own measure keeps its name."""
-    in_bits = column in CATALOGUE and CATALOGUE[column].source not in ("links", "lengths")
+    catalogue = animat.measures.CATALOGUE  # Only now, as the process that writes PDF needs no Numba.
+    in_bits = column in catalogue and catalogue[column].source not in ("links", "lengths")
     return _LABELS.get(column, column + " (bits)" * in_bits)

@@ -4,13 +4,14 @@ from animat.workers._allocator import keep_freed_memory
 from animat.workers._environment import Environment, environment, with_environment
 from animat.workers._interrupts import reliable_interrupts
 from animat.workers._opening import Place, open_workers
-from animat.workers._processes import WorkerDiedError, machine_memory
+from animat.workers._processes import Processes, WorkerDiedError, machine_memory
 from animat.workers._slurm import Slurm
 from animat.workers._workers import Workers, count_workers
 
 __all__ = [
     "Environment",
     "Place",
+    "Processes",
     "Slurm",
     "WorkerDiedError",
     "Workers",

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from animat.kernels import cpu_name
-
 T = TypeVar("T")
 
 Environment = dict[str, str]
@@ -15,6 +13,8 @@ Environment = dict[str, str]
 
 @functools.cache
 def environment(libraries: tuple[str, ...]) -> Environment:
+    from animat.kernels import cpu_name  # Not every worker needs Numba.
+
     versions = {name: version(name) for name in libraries}
     return {"cpu": cpu_name(), "python": platform.python_version(), **versions}
 

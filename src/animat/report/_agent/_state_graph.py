@@ -3,6 +3,7 @@
 import string
 from collections.abc import Sequence
 
+import networkx
 import numpy as np
 import polars as pl
 from matplotlib.axes import Axes
@@ -110,8 +111,6 @@ def _label_arrows(panel: Axes, curves: list[Array], labels: list[str], states: l
 
 def _on_a_ring(states: list[str], moves: pl.DataFrame) -> dict[str, Array]:
     """Clockwise from the left, in the order of a walk that takes the commonest way to a new state."""
-    import networkx
-
     graph = networkx.DiGraph()
     graph.add_nodes_from(states)
     graph.add_edges_from(moves["before", "after"].iter_rows())

@@ -3,14 +3,14 @@
 import base64
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from animat import analysis
 from animat.errors import FolderError
 from animat.experiments import Results, explaining_errors, load
-from animat.report._figures import paper_style
+from animat.report._figures import paper_style, pdf_writer
 from animat.report._study import _findings
 from animat.report._study._ecology import EcologySections
 from animat.report._study._parts import Plate
@@ -31,19 +31,20 @@ _FILTERS: dict[str, Any] = {
 }
 
 
-def write(results: Results | str | Path, *, baseline: str | None = None) -> Path:
+def write(results: Results | str | Path, *, baseline: str | None = None, workers: int | None = None) -> Path:
     """Write `report.html` and `figures/` into a results folder, and return the page's path.
 
     Args:
         baseline: The condition that the others are compared with; by default that of `[report]`.
+        workers: With 1, the PDF files are written in this process, and not in a second one.
     """
     results = results if isinstance(results, Results) else load(results)
     plan, baseline = results.plan, analysis.choose_baseline(results, baseline)
     if results.runs.is_empty():
         raise FolderError(f"{results.path}: no run is finished yet. Run the experiment again to resume it.")
-    sections = (EcologySections if plan.subject == "ecology" else Sections)(results, baseline)
     shared, varying = plan.split_settings()
-    with explaining_errors(results.path), paper_style():
+    with explaining_errors(results.path), paper_style(), pdf_writer(workers) as write_pdf:
+        sections = (EcologySections if plan.subject == "ecology" else Sections)(results, baseline)
         (results.path / "figures").mkdir(exist_ok=True)
         page = template("_study", "page.html", **_FILTERS).render(
             plan=plan,
@@ -51,7 +52,7 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
             baseline=baseline,
             findings=sections.findings(),
             sections=sections,
-            figures=_saved(results, sections.draw()),
+            figures=_saved(results, sections.draw(), write_pdf),
             shared=shared,
             varying=varying,
         )
@@ -59,7 +60,9 @@ def write(results: Results | str | Path, *, baseline: str | None = None) -> Path
     return results.path / "report.html"
 
 
-def _saved(results: Results, plates: Iterable[Plate]) -> dict[str, list[dict[str, Any]]]:
+def _saved(
+    results: Results, plates: Iterable[Plate], write_pdf: Callable[..., None]
+) -> dict[str, list[dict[str, Any]]]:
     """Write each figure's files, and give what the page needs of it, by the first word of its name."""
     figures: dict[str, list[dict[str, Any]]] = defaultdict(list)
     names: Counter[str] = Counter()
@@ -69,7 +72,7 @@ def _saved(results: Results, plates: Iterable[Plate]) -> dict[str, list[dict[str
             names[stem.lower()] += 1
             name = stem + f"-{names[stem.lower()]}" * (names[stem.lower()] > 1)
             (results.path / "figures" / f"{name}.svg").write_bytes(drawing.svg)
-            (results.path / "figures" / f"{name}.pdf").write_bytes(drawing.pdf)
+            write_pdf(drawing.figure, results.path / "figures" / f"{name}.pdf")
             data = base64.b64encode(drawing.svg).decode()
             figures[stem.partition("-")[0]].append(
                 {"name": name, "caption": plate.caption, "data": data, "wide": drawing.wide}
