@@ -1,21 +1,14 @@
-"""Reading columns as numbers or as words, a batch of rows at a time.
-
-Polars is imported on use, as every worker imports this module and few read a table.
-"""
-
-from __future__ import annotations
+"""Reading columns as numbers or as words, a batch of rows at a time."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from animat.errors import InputError
+from animat.tables._columns import Column
 from animat.tables._header import Header
-
-if TYPE_CHECKING:
-    import polars as pl
 
 _VALUES_PER_BATCH = 1 << 21
 
@@ -23,17 +16,8 @@ _MISSING = r"(?i)^(|n/?a|null|[-?.\x{2013}\x{2014}]|[+-]?(nan|inf|infinity)|#[a-
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2},\d{3}$"
 _EXTRA, _LINE, _NUMBER = "extra", "line", "number "
 
-Column = NDArray[np.float64] | NDArray[np.str_]
 
-
-def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
-    """Each column as floats, or as words if it holds no number. Rows that are wholly empty are skipped.
-
-    Raises:
-        InputError: If a value is missing, a row is too long, or a column mixes words and numbers.
-    """
-    import polars as pl
-
+def read(header: Header, positions: Sequence[int]) -> list[Column]:
     columns, names = (
         [_Reader(header, position) for position in positions],
         list(map(str, range(len(header.names)))),
@@ -51,21 +35,17 @@ def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
         raise_if_empty=False,
     ).with_row_index(_LINE, offset=header.line + 1)
     filled = pl.any_horizontal(pl.col(pl.String).str.strip_chars() != "")
-    numbers = (
-        pl.col({names[position] for position in positions})
-        .cast(pl.Float64, strict=False)
-        .name.prefix(_NUMBER)
-    )
+    wanted = {names[position] for position in positions}
+    rows = rows.with_columns(pl.col(wanted).cast(pl.Float64, strict=False).name.prefix(_NUMBER))
     try:
-        for batch in rows.with_columns(numbers).collect_batches(
-            chunk_size=max(1, _VALUES_PER_BATCH // len(names))
-        ):
+        for batch in rows.collect_batches(chunk_size=max(1, _VALUES_PER_BATCH // len(names))):
             # Stripping every text is slow, and a column without gaps shows that no row is empty.
-            if all(batch[f"{_NUMBER}{position}"].has_nulls() for position in positions):
+            if all(batch[_NUMBER + name].has_nulls() for name in wanted):
                 batch = batch.filter(filled)
             _refuse_long_rows(header, batch)
             for column in columns:
-                column.add(batch[name := names[column.position]], batch[_NUMBER + name], batch[_LINE])
+                name = names[column.position]
+                column.add(batch[name], batch[_NUMBER + name], batch[_LINE])
     except pl.exceptions.PolarsError as error:
         cause = str(error).splitlines()[0]
         raise InputError(
@@ -75,7 +55,7 @@ def read_columns(header: Header, positions: Sequence[int]) -> list[Column]:
 
 
 def _refuse_long_rows(header: Header, batch: pl.DataFrame) -> None:
-    if len(long := batch.filter(batch[_EXTRA].str.strip_chars() != "")):
+    if len(long := batch.filter(pl.col(_EXTRA).str.strip_chars() != "")):
         raise InputError(
             f"{header.path}, line {long[_LINE][0]}: it has more values than the header has names. Name every "
             "column (in R, write with row.names = FALSE), and quote any value that holds the separator."
@@ -124,8 +104,6 @@ class _Reader:
         if not self._words:
             numbers, self._numbers = np.concatenate(self._numbers), []
             return numbers
-        import polars as pl
-
         words = pl.concat(self._words)
         spellings: dict[str, str] = {}
         for word in words.unique(maintain_order=True):
