@@ -1,7 +1,8 @@
 """Evolve artificial brains and measure what they come to know."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from animat._startup import on_first_use
 
 if TYPE_CHECKING:
     from animat import (
@@ -51,25 +52,14 @@ __all__ = [
     "tasks",
 ]
 
-_HOMES = {
-    "AnimatError": "errors",
-    "AskTell": "evolution",
-    "Slurm": "workers",
-    **dict.fromkeys(("Agent", "Outcome", "evaluate", "evaluate_all"), "problems"),
-    **dict.fromkeys(("Experiment", "Results", "load", "maximize", "run"), "experiments"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that the command line starts at once."""
-    if name == "__version__":
-        return import_module("importlib.metadata").version(__name__)
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    if name in __all__:
-        return import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__ = on_first_use(
+    __name__,
+    {
+        "_version": ["__version__"],
+        "errors": ["AnimatError"],
+        "evolution": ["AskTell"],
+        "experiments": ["Experiment", "Results", "load", "maximize", "run"],
+        "problems": ["Agent", "Outcome", "evaluate", "evaluate_all"],
+        "workers": ["Slurm"],
+    },
+)

@@ -3,6 +3,7 @@
 import io
 import textwrap
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,6 @@ from typing import Any
 import matplotlib.style
 from matplotlib.figure import Figure
 
-import animat
 from animat.workers import Processes, Workers, count_workers
 
 _STYLE: dict[Any, Any] = {
@@ -75,7 +75,7 @@ def pdf_writer(workers: int | None) -> Iterator[Callable[[Figure, Path], None]]:
     """Embedding fonts takes as long as all else, so another process writes these while this one draws."""
     with Processes(1) if count_workers(workers) > 1 else nullcontext() as executor:
         helper = Workers(executor, 1)
-        jobs = [helper.submit(wrapped, "")]  # So that it is ready by the first figure.
+        jobs: list[Future[Any]] = [helper.submit(wrapped, "")]  # So that it is ready by the first figure.
         yield lambda figure, path: jobs.append(helper.submit(_write_pdf, figure, path.absolute()))
         for job in jobs:
             job.result()
@@ -88,6 +88,7 @@ def _write_pdf(figure: Figure, path: Path) -> None:
 
 def label_of(column: str) -> str:
     """For an axis. A user's own measure keeps its name."""
-    catalogue = animat.measures.CATALOGUE  # Only now, as the process that writes PDF needs no Numba.
-    in_bits = column in catalogue and catalogue[column].source not in ("links", "lengths")
+    from animat.measures import CATALOGUE  # Only now, as the process that writes PDF needs no Numba.
+
+    in_bits = column in CATALOGUE and CATALOGUE[column].source not in ("links", "lengths")
     return _LABELS.get(column, column + " (bits)" * in_bits)
