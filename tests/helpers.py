@@ -23,6 +23,10 @@ def run(out, workers=1, executor=None, **settings):
     return animat.run(animat.Experiment(**settings), out, workers=workers, executor=executor, progress=False)
 
 
+def page_of(results, workers=1, **options):
+    return animat.report.write(results, workers=workers, **options).read_text(encoding="utf-8")
+
+
 def assert_same_results(first, second):
     """Every table to the last bit, but for the processor time, and the genomes of a run."""
     assert len(first.runs) == first.plan.run_count

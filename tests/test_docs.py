@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import animat
-from animat.experiments import columns_reference, settings_reference
+from animat.experiments import _estimate, columns_reference, settings_reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -23,6 +23,9 @@ EXAMPLE = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    if ".py:" not in page.read_text():  # Workers take seconds to start, and matter only to a user's code.
+        monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    monkeypatch.setattr(_estimate, "_TRIAL_SECONDS", 0.2)
     names = {"__name__": "__main__"}
     for language, code in EXAMPLE.findall(page.read_text()):
         if file := re.match(r"# (\S+\.(toml|py))\n", code):

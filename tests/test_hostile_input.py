@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from families import BRAINS, founders
-from helpers import forge, run
+from helpers import forge, page_of, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -117,7 +117,7 @@ def test_no_name_leads_a_file_out_of_its_folder(tmp_path):
     names = {"conditions": {"../../a": {}, "C:\\b": {}}, "sweep": {"x/../../y": [{"name": "../z"}]}}
     out = tmp_path / "one" / "two" / "out"
     results = run(out, replicates=2, search={"generations": 2, "population": 2}, tests={"../t": {}}, **names)
-    animat.report.write(results)
+    page_of(results)
     assert {file.parent for file in tmp_path.rglob("*.svg")} == {out / "figures"}
     forge(out, '"name": "experiment"', '"name": "../../elsewhere"')
     animat.interop.write_tables(animat.load(out), out / "csv")

@@ -3,11 +3,12 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 
 import psutil
 import pytest
-from helpers import ANIMAT, assert_same_results, command, wait_until
+from helpers import assert_same_results, command, wait_until
 
 import animat
 from animat.experiments._checkpoints import Checkpoints
@@ -15,6 +16,11 @@ from animat.experiments._folder import Folder
 
 STUDY = "quickstart", "--set", "replicates=1", "--set", "record.every=10"
 ENDLESS = "--set", "search.generations=1e7"
+
+# Whatever is evolved before the first checkpoint is evolved again, to compare with.
+SAVING_OFTEN = (
+    "from animat.experiments import _evolving; _evolving.SEGMENT_SECONDS = 0.1; import animat.__main__"
+)
 
 
 def group_of(process):
@@ -31,8 +37,15 @@ def start(tmp_path):
     started = []
 
     def start(workers):
-        arguments = [*ANIMAT, "run", *STUDY, *ENDLESS, "--workers", str(workers), "--out", tmp_path / "out"]
-        started.append(subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True))
+        arguments = ["run", *STUDY, *ENDLESS, "--workers", str(workers), "--out", tmp_path / "out"]
+        started.append(
+            subprocess.Popen(
+                [sys.executable, "-c", SAVING_OFTEN, *arguments],
+                stderr=subprocess.PIPE,
+                text=True,
+                start_new_session=True,
+            )
+        )
         return started[-1]
 
     yield start

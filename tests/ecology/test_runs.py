@@ -6,7 +6,7 @@ import re
 import numpy as np
 import polars as pl
 import pytest
-from helpers import run
+from helpers import page_of, run
 from polars.testing import assert_frame_equal
 from scipy import stats
 from typer.testing import CliRunner
@@ -138,7 +138,7 @@ def test_genes_that_do_nothing_change_at_the_rate_of_mutation_while_others_adapt
 
 
 def test_the_report_plays_the_world_and_keeps_names_as_text(results):
-    page = animat.report.write(results).read_text()
+    page = page_of(results)
     assert "<b>" not in page
     assert re.search("“ERL” reached the limit in . of 5 runs.* It outlasts “&lt;b&gt;hungry”", page)
     clips, _ = json.loads(f"[{re.search(r'(?m)^playWorlds.(.*).;$', page)[1]}]")

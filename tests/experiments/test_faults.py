@@ -18,7 +18,7 @@ import own
 import polars as pl
 import psutil
 import pytest
-from helpers import ANIMAT, assert_same_results, command, run, snapshot
+from helpers import ANIMAT, assert_same_results, command, page_of, run, snapshot
 
 import animat
 from animat.errors import DamageError, FolderError, RunError
@@ -30,6 +30,7 @@ SMALL = {
     "search": {"generations": 4, "population": 4},
     "conditions": {"control": {}, "augmented": {"objective.augment": "R"}},
     "tests": {"wider": {"task.gap": 3}},
+    "report": {"sections": "final", "final": "score"},
 }
 LONGER = SMALL | {"search": {"generations": 8, "population": 4}}
 WORKER_KILLS = int(os.environ.get("ANIMAT_WORKER_KILLS", "3"))  # Each takes seconds, to start another.
@@ -200,7 +201,7 @@ def test_a_run_that_keeps_failing_is_named_and_costs_no_other(
     assert partial.lineage.equals(unbroken.lineage.filter(others))
     assert partial.tests.equals(unbroken.tests.filter(others))
     assert partial.missing["seed"].to_list() == [doomed]
-    page = animat.report.write(partial).read_text()
+    page = page_of(partial)
     assert "augmented, replicate 1" in page
     assert html.escape("ArithmeticError: <b>bad</b>") in page
     assert_same_results(unbroken, run(tmp_path, **SMALL))

@@ -2,7 +2,7 @@
 
 import polars as pl
 import pytest
-from helpers import assert_same_results, run, snapshot
+from helpers import assert_same_results, page_of, run, snapshot
 
 import animat
 from animat.experiments import _evolving, _scoring_tests
@@ -79,7 +79,7 @@ def test_tests_are_added_changed_and_dropped_without_evolving(tested, tmp_path, 
 
 
 def test_the_report_shows_and_compares_each_test(tested):
-    page = animat.report.write(tested).read_text()
+    page = page_of(tested)
     assert "Final score in the test “other sizes &lt;b&gt;”" in page
     assert "not scored yet" not in page
     assert {file.stem for file in tested.path.glob("figures/test-*.pdf")} == {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from families import keys
-from helpers import run
+from helpers import page_of, run
 
 import animat
 from animat.brains import CTRNN, Circuit, CiTRuS
@@ -264,7 +264,7 @@ def test_a_run_counts_the_fates_of_its_operators(tmp_path, search):
         )
         assert neutral == alone if name in ("add_link", "flag", "add_parameter") else neutral <= alone
     assert (table["neutral"] < table["alone"]).any()
-    page = animat.report.write(results).read_text()
+    page = page_of(results)
     assert all(
         name in page for name in ("operators-neutral-share", "operators-fixation-rate", "structure-neurons")
     )

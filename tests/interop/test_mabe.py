@@ -2,7 +2,7 @@ import csv
 import shutil
 
 import pytest
-from helpers import command, run
+from helpers import command, page_of, run
 
 import animat
 from animat.interop import import_mabe
@@ -46,7 +46,7 @@ def test_a_run_imports_and_its_genomes_score_what_mabe_recorded(folder, tmp_path
     ]
     assert results.runs["score", "evaluations"].row(0) == (float(line[-1]["score"]), 12 * 201)
 
-    assert "Imported from MABE" in animat.report.write(results).read_text()
+    assert "Imported from MABE" in page_of(results)
     assert animat.interop.phylogeny(results)["ancestor_list"].to_list() == [
         "[none]",
         *(f"[{row['ID']}]" for row in line[:-1]),

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from families import keys
-from helpers import assert_same_results, run
+from helpers import assert_same_results, page_of, run
 from scipy import stats
 
 import animat
@@ -210,7 +210,7 @@ def test_evolved_architectures_are_drawn_and_compared_on_new_seeds(tmp_path):
         animat.analysis.compare_architectures(results),
     )
     assert ours["p", "low", "high"].row(1) == pytest.approx((theirs.pvalue, *theirs.confidence_interval()))
-    page = animat.report.write(results).read_text()
+    page = page_of(results)
     assert "than the layered one in" in page
     assert "Instances of 1*1." in page
     assert f"{evolved['score'].max():.3f}" in (tmp_path / "figures" / "architectures-xor.svg").read_text()

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import matplotlib
 import pytest
-from helpers import run
+from helpers import page_of, run
 
 import animat
 from animat.experiments import _folder, _writer
@@ -16,17 +16,13 @@ TINY = {
 }
 
 
-def page_of(results, **options):
-    return animat.report.write(results, **options).read_text(encoding="utf-8")
-
-
 def svg_text(path):
     return " ".join(ElementTree.parse(path).getroot().itertext())
 
 
 def test_the_page_holds_its_figures_and_its_numbers(study):
     settings = dict(matplotlib.rcParams)
-    page = page_of(study)
+    page = page_of(study, workers=2)
     assert dict(matplotlib.rcParams) == settings
     names = re.findall(r'href="figures/([\w-]+)\.svg"', page)
     assert {
@@ -80,6 +76,13 @@ def test_names_stay_text(tmp_path):
     assert not re.search("<script>|<i>|<u>", page)
     assert name in html.unescape(page)
     assert name in svg_text(tmp_path / "figures" / "lineage-score.svg")
+
+
+def test_a_pdf_that_cannot_be_written_is_named_from_the_other_process(tmp_path):
+    results = run(tmp_path, replicates=1, **TINY)
+    (tmp_path / "figures" / "lineage-score.pdf").mkdir(parents=True)
+    with pytest.raises(animat.AnimatError, match=r"lineage-score\.pdf: .* Check the path"):
+        page_of(results, workers=2)
 
 
 def test_one_condition_and_no_generations(tmp_path):

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from families import founders
 from gymnasium import spaces
-from helpers import assert_same_results, run
+from helpers import assert_same_results, page_of, run
 
 import animat
 from animat.brains import RNN, Markov
@@ -137,7 +137,7 @@ def test_scores_rise_and_a_report_needs_no_concepts(tmp_path, env, steps, gain):
     first, last = (results.generations.filter(generation=g)["mean_score"].mean() for g in (0, 12))
     assert last > first + gain
     assert results.runs["R"].null_count() == results.runs["gates"].null_count() == 3
-    assert "R along the line" not in animat.report.write(results).read_text()
+    assert "R along the line" not in page_of(results)
 
 
 @pytest.mark.parametrize(
