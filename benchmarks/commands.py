@@ -1,0 +1,70 @@
+"""Whole commands, other than evolving. docs/speed.md has the method."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from timing import ANIMAT, Cost, measure, print_header, print_row, run
+
+TINY = 'objective.augment = "R"\nreplicates = 1\nsearch.generations = 10'
+SHORTER = "--set", "replicates=10", "--set", "search.generations=500"
+MEMORY_COLUMNS = 64
+
+# An installed package has its bytecode, and a checkout may have been told not to keep any.
+KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
+
+
+def rows(mabe_run: Path | None) -> Iterator[tuple[str, str]]:
+    """What is timed, and its figure."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        yield "`animat --help`", _seconds("--help")
+        compiling = run(TINY, environment=KEEP_BYTECODE | {"NUMBA_CACHE_DIR": str(folder / "kernels")})
+        yield "A tiny run, the first time, which compiles", _text(compiling)
+        yield "A tiny run", _seconds("run", "study.toml", "--workers", 1)
+        study = folder / "study"
+        yield "Resuming a finished folder of 30 runs", _seconds("run", "quickstart", "--out", study, *SHORTER)
+        for command in ("report", "show", "export"):
+            yield f"`animat {command}` on that folder", _seconds(command, study)
+        for samples in (1_000, 1_000_000):
+            table = _write_states(folder / "states.csv", samples)
+            columns = "--world", "w*", "--memory", "h*", "--sensors", "s", "--binarize", "median"
+            what = f"`animat measure` on {samples:,} rows of {MEMORY_COLUMNS} real-valued memory columns"
+            yield what, _seconds("measure", table, *columns)
+        if mabe_run:
+            yield (
+                "`animat import-mabe` on one run",
+                _seconds("import-mabe", mabe_run.resolve(), "--out", "out"),
+            )
+
+
+def _seconds(*arguments: object) -> str:
+    """The median of three, after a first call that compiles, or makes the folder to resume."""
+    costs = [measure([*ANIMAT, *map(str, arguments)], TINY, KEEP_BYTECODE) for _ in range(4)]
+    return _text(sorted(costs[1:])[1])
+
+
+def _text(cost: Cost) -> str:
+    return f"{cost.seconds:.2f} s ({cost.cpu_seconds:.2f} s of CPU)"
+
+
+def _write_states(file: Path, samples: int) -> Path:
+    random = np.random.default_rng(0)
+    world = random.integers(2, size=(4, samples))
+    columns = dict(zip(("s", "w0", "w1", "w2"), world, strict=True))
+    for node in range(MEMORY_COLUMNS):
+        columns[f"h{node}"] = np.tanh(world[node % 4] + random.normal(size=samples), dtype=np.float32)
+    pl.DataFrame(columns).write_csv(file)
+    return file
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mabe-run", type=Path, help="a folder that MABE wrote, to time its import")
+    mabe_run = parser.parse_args().mabe_run
+    print_header("Command", "Time")
+    for row in rows(mabe_run):
+        print_row(*row)
