@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import animat
-from animat.experiments import columns_reference, settings_reference
+from animat.experiments import _estimate, columns_reference, settings_reference
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -26,6 +26,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Starting workers would cost more than these runs do.
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(_estimate, "_TRIAL_SECONDS", 0.2)
     names = {"__name__": "__main__"}
     for language, code in EXAMPLE.findall(page.read_text()):
         if file := re.match(r"# (\S+\.(toml|py))\n", code):

@@ -46,13 +46,13 @@ def write_table(tables: Array, start: int, weights: Array, rows: int) -> None:
     limits = tables.view(np.uint8)
     for column in range(last_column):
         for row in range(rows):
-            limit = np.int32(tables[np.uint64(start + _SUMS + REALS * row + column)] * np.float32(256))
+            limit = int(tables[np.uint64(start + _SUMS + REALS * row + column)] * np.float32(256))
             limits[np.uint64(4 * start + ENTRIES * column + row)] = min(limit, 255)
     tables[start + _LAST_COLUMN] = last_column
 
 
 @inline
-def column_of(tables: Array, row_start: int, ball: int) -> int:
+def column_of(tables: Array, row_start: int, ball: int | np.int64) -> int:
     fraction = np.float32(np.int32(ball)) * np.float32(2.0**-24)
     return int(count_at_most(load(tables, row_start, REALS), fraction))
 

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, so that help and errors come at once."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 import animat
+from animat._startup import collect_less
 from animat.cli._exchange import export, import_mabe, measure
 from animat.cli._run import run
 from animat.cli._show import show
@@ -71,6 +73,8 @@ def settings() -> None:
 
 
 def main() -> None:
+    collect_less()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As in workers. Its idle threads spin.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="animat")

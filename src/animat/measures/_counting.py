@@ -121,12 +121,17 @@ def tally_marginal(
 def sum_by_agent(counts: Array, starts: Array, values: Array) -> Array:
     """For each agent, the sum of `values[count]` over its rows."""
     sums = np.empty(len(starts) - 1)
+    _sum_into(sums, counts, starts, values)
+    return sums
+
+
+@apart
+def _sum_into(sums: Array, counts: Array, starts: Array, values: Array) -> None:
     for agent in range(len(sums)):
         total = 0.0
         for row in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
             total += values[counts[row]]
         sums[agent] = total
-    return sums
 
 
 @jit
@@ -140,10 +145,10 @@ def marginal_sums(
     sums = np.empty((masks.shape[0], masks.shape[1], len(key_starts) - 1))
     for group in range(masks.shape[0]):
         wide, wide_counts, wide_starts = tally_marginal(keys, weights, key_starts, masks[group, 0], blank)
-        sums[group, 0] = sum_by_agent(wide_counts, wide_starts, values)
+        _sum_into(sums[group, 0], wide_counts, wide_starts, values)
         for part in range(1, masks.shape[1]):
             _, counts, starts = tally_marginal(wide, wide_counts, wide_starts, masks[group, part], blank)
-            sums[group, part] = sum_by_agent(counts, starts, values)
+            _sum_into(sums[group, part], counts, starts, values)
     return sums
 
 

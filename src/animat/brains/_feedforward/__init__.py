@@ -28,7 +28,7 @@ class Feedforward(Brain):
     """Layers of logistic units, with no memory. An action is twice its unit's output, less 1."""
 
     kind: Literal["feedforward"] = "feedforward"
-    hidden: int = Field(0, description=Brain.model_fields["hidden"].description)
+    hidden: int = 0
     layers: OneOrMore[Annotated[int, Field(ge=1, le=1_000)]] = Field((7, 10), max_length=100)
     """The units in each layer between the sensors and the actions. `hidden` must stay 0."""
     genome: Weights = Field(default_factory=Weights)

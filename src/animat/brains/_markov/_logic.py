@@ -5,7 +5,7 @@ one for each word that it writes gives that row's outputs. A probabilistic gate 
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -55,7 +55,7 @@ class _LogicActivity:
         )
         # Passing arrays to a kernel takes time, so those for draws go only where there are some.
         chance = (keys, chances, chance_starts, np.empty(3 * TILE, np.uint8)) if len(chances) else None
-        self._state = written, tiles, *listed, chance
+        self._state: tuple[Any, ...] = written, tiles, *listed, chance
         self._actions, self.memory = written[: layout.action_words], written[layout.action_words :]
         self._steps = 0
 
