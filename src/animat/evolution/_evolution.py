@@ -1,7 +1,8 @@
 """Runs of a search, as values."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from animat.evolution._rows import Rows
 from animat.evolution._scoring import Scoring
 from animat.evolution._search_setup import SearchSetup
 from animat.evolution._state import State
+from animat.kernels import Array
 from animat.kernels.records import Record
 
 
@@ -31,18 +33,17 @@ class Evolution:
     def advance(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
         while going := self._going():
-            started = time.thread_time()
-            self._enter_stage(going)
-            Leg(self._setup, going, self._rows).run(deadline)
-            share = (time.thread_time() - started) / len(going)
-            for state in going:
-                state.cpu_seconds += share
+            with self._charging(going):
+                self._enter_stage(going)
+                Leg(self._setup, going, self._rows).run(deadline)
             if time.monotonic() >= deadline:
                 break
 
     def close(self) -> None:
-        for state in self._states:
-            self._close(state)
+        with self._charging(self._states):
+            finals = list(map(self._close, self._states))
+        for state, final in zip(self._states, finals, strict=True):
+            self._rows.add_run(state, *final)
 
     def save(self) -> list[Record]:
         return [state.save() for state in self._states]
@@ -57,9 +58,19 @@ class Evolution:
             state for state in self._states if state.generation < last and solver(self._setup, state) is None
         ]
 
-    def _close(self, state: State) -> None:
-        """Add the rest of a run's line of descent, its last snapshot and its row of `runs`."""
-        started, members, rows = time.thread_time(), state.members, self._rows
+    @contextmanager
+    def _charging(self, states: Sequence[State]) -> Iterator[None]:
+        """These runs share the time of some work, and of measuring the rows that it gives."""
+        started = time.thread_time()
+        yield
+        self._rows.measure()
+        share = (time.thread_time() - started) / len(states)
+        for state in states:
+            state.cpu_seconds += share
+
+    def _close(self, state: State) -> tuple[float, int, Array]:
+        """Add the last ancestors and snapshot. Gives the top score, and the final agent with its genome."""
+        members, rows = state.members, self._rows
         final = solver(self._setup, state)
         final = int(members.ids[members.ranking[0]]) if final is None else final
         for ancestors in state.restore_pedigree(self._setup.encoding).line_to(final, state.generation):
@@ -69,8 +80,7 @@ class Evolution:
         scores = scoring.everyone(
             members.genomes, members.ids, state.generation, members.verdict.scores[None]
         )
-        state.cpu_seconds += time.thread_time() - started
-        rows.add_run(state, scores.max(), final, ancestors.genomes[len(ancestors.until) - 1])
+        return scores.max(), final, ancestors.genomes[len(ancestors.until) - 1].copy()
 
     def _enter_stage(self, states: Sequence[State]) -> None:
         """At the start of a stage the members are scored by its settings, before any parent is drawn."""

@@ -4,6 +4,7 @@ A row that is `closing` belongs to its run only if the run goes no further.
 """
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,20 @@ from animat.genomes import Genomes, NamedOperators
 from animat.kernels import Array
 from animat.kernels.records import Record, concatenate, nest_ragged, to_bytes
 from animat.search import Ancestors, Members
+from animat.tasks import Trials
+
+# Measuring costs about as much for one genome as for a hundred, so they wait for each other.
+_BYTES_WAITING = 1 << 22
+
+
+class _Waiting(NamedTuple):
+    """Rows that lack their figures. `rows` gives the position of each one's genome."""
+
+    columns: Record
+    run: int
+    ids: Array
+    genomes: Genomes
+    rows: Array | slice
 
 
 class Rows:
@@ -27,9 +42,12 @@ class Rows:
         self.named_operators = encoding if isinstance(encoding := setup.encoding, NamedOperators) else None
         self._operator_names = self.named_operators.operators if self.named_operators else ()
         self._pieces: dict[str, list[Record]] = defaultdict(list)
+        self._waiting: dict[int, list[_Waiting]] = defaultdict(list)
+        self._bytes_waiting = 0
 
     def tables(self) -> dict[str, Record]:
         """The columns of each table that has gained rows."""
+        self.measure()
         return {name: concatenate(pieces) for name, pieces in self._pieces.items()}
 
     def add_generations(self, seeds: Array, window: Window, stopped: Array) -> None:
@@ -58,13 +76,13 @@ class Rows:
         for stage in np.unique(stages):
             distinct, rows = np.unique(standing[stages == stage], return_inverse=True)
             own = births.take(distinct)
-            figures = self._measure(seed, stage, own.id, genomes.take(distinct))
-            figures |= {"id": own.id, "parent": own.parent, "mate": own.mate, "operator": own.operator}
-            figures["born"] = own.generation
-            rows_of = {name: values[rows] for name, values in figures.items()}
+            labels = {"id": own.id, "parent": own.parent, "mate": own.mate, "operator": own.operator}
+            labels["born"] = own.generation
+            rows_of = {name: values[rows] for name, values in labels.items()}
             self._add(
                 "lineage", seed, {"generation": generations[stages == stage], **rows_of}, last is not None
             )
+            self._measure_later("lineage", seed, stage, own.id, genomes.take(distinct), rows)
         if len(kept := np.unique(_standing(ancestors, self._record.genome_interval, last)[1])):
             spans = {"first_generation": births.generation[kept], "last_generation": until[kept] - 1}
             self._add("genomes", seed, genome_block(spans, genomes.take(kept)), last is not None)
@@ -80,13 +98,13 @@ class Rows:
 
     def add_snapshot(self, seed: int, generation: int, members: Members, closing: bool = False) -> None:
         ids, genomes, _ = members
-        figures = self._measure(seed, int(self._setup.stage_numbers(generation)), ids, genomes)
         labels = {
             "generation": np.full(len(ids), generation),
             "id": ids,
             **self._setup.search.places(members),
         }
-        self._add("snapshots", seed, labels | figures, closing)
+        self._add("snapshots", seed, labels, closing)
+        self._measure_later("snapshots", seed, int(self._setup.stage_numbers(generation)), ids, genomes)
         if not closing:  # The state holds the last population.
             self._add("populations", seed, population_block(generation, ids, genomes), closing)
 
@@ -108,10 +126,26 @@ class Rows:
         self._pieces["runs"].append(
             {
                 **{name: np.array([value]) for name, value in figures.items()},
-                **self._measure(state.seed, stage, np.array([final_id]), Genomes.of([final])),
                 **agents_block(final, state.best),
             }
         )
+        self._measure_later("runs", state.seed, stage, np.array([final_id]), Genomes.of([final]))
+
+    def measure(self) -> None:
+        """Give the waiting rows their figures, with new luck: these agents were picked partly for theirs."""
+        for stage, waiting in self._waiting.items():
+            evaluate, training = self._measuring[stage]
+            trials, keys = zip(*(training.afresh(own.run, own.ids) for own in waiting), strict=True)
+            genomes = Genomes.join([own.genomes for own in waiting])
+            found = evaluate(genomes, Trials.join(trials), np.concatenate(keys))
+            del found["network"], found["case_scores"]
+            found |= self._setup.describe(genomes)
+            first = 0
+            for own in waiting:
+                span, first = slice(first, first + len(own.ids)), first + len(own.ids)
+                own.columns.update({name: values[span][own.rows] for name, values in found.items()})
+        self._waiting.clear()
+        self._bytes_waiting = 0
 
     def _add(self, table: str, seed: int | Array, columns: Record, closing: bool) -> None:
         count = len(next(iter(columns.values())))
@@ -119,12 +153,22 @@ class Rows:
             {"seed": np.full(count, seed), **columns, "closing": np.full(count, closing)}
         )
 
-    def _measure(self, seed: int, stage: int, ids: Array, genomes: Genomes) -> Record:
-        """With new luck, as these agents were picked partly for what they had."""
-        evaluate, training = self._measuring[stage]
-        found = evaluate(genomes, *training.afresh(self._seeds.index(seed), ids))
-        del found["network"], found["case_scores"]
-        return found | self._setup.describe(genomes)
+    def _measure_later(
+        self,
+        table: str,
+        seed: int,
+        stage: int,
+        ids: Array,
+        genomes: Genomes,
+        rows: Array | slice = slice(None),
+    ) -> None:
+        """For the rows that the table has just gained."""
+        self._waiting[stage].append(
+            _Waiting(self._pieces[table][-1], self._seeds.index(seed), ids, genomes, rows)
+        )
+        self._bytes_waiting += genomes.values.nbytes
+        if self._bytes_waiting >= _BYTES_WAITING:
+            self.measure()
 
 
 def agents_block(final: Array, best: Array) -> Record:

@@ -1,5 +1,6 @@
 """Which cases each agent of a batch meets, and with what luck."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, Self
 
@@ -35,6 +36,15 @@ class Trials(NamedTuple):
     def alike(cls, cases: Array, agents: int, key: int = 0) -> Self:
         """One world for all the agents."""
         return cls(cases[None], np.array([key], np.uint64), np.zeros(agents, np.int64))
+
+    @classmethod
+    def join(cls, batches: Sequence[Self]) -> Self:
+        """The agents of one or more batches, in order, each in its own world."""
+        cases, keys, worlds = zip(*batches, strict=True)
+        firsts = np.cumsum([0, *map(len, keys[:-1])])
+        return cls(
+            np.concatenate(cases), np.concatenate(keys), np.concatenate([*map(np.add, worlds, firsts)])
+        )
 
     def take(self, agents: Array) -> Self:
         """The trials of some of the agents, given in rising order."""
