@@ -60,3 +60,9 @@ def test_nothing_needs_to_be_writable(start, tmp_path):
     text = output(start(DRAW, cache=tmp_path / "a file" / "cache"))
     assert "drew" in text
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_loading_a_kernel_does_not_start_the_compiler(start):
+    code = f"{DRAW}; import sys; print(*sys.modules)"
+    assert "numba.np.arraymath" in output(start(code)).split()
+    assert "numba.np.arraymath" not in output(start(code)).split()

@@ -12,6 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 from filelock import FileLock
 from llvmlite import binding
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -84,13 +85,18 @@ def _cache(kernel: Any, directory: Path) -> None:
         kernel.enable_caching()
     finally:
         numba.config.CACHE_DIR = users_directory
-    load_or_compile = kernel.compile
+    load_or_compile, cache = kernel.compile, kernel._cache
+
+    def load(signature: Any, context: Any) -> Any:
+        """Numba would first import all that it can compile, and SciPy. Loading needs only its runtime."""
+        rtsys.initialize(context)
+        with cache._guard_against_spurious_io_errors():
+            return cache._load_overload(signature, context)
 
     def compile_alone(signature: Any) -> Any:
         """Numba saves without a lock. With one, the first process compiles and the others load."""
-        kernel.targetctx.refresh()  # Slow the first time, and needs no lock.
         lock = FileLock(directory / f"{kernel.__module__}.{kernel.__name__}.lock")
         with lock.acquire(poll_interval=0.005):
             return load_or_compile(signature)
 
-    kernel.compile = compile_alone
+    kernel.compile, cache.load_overload = compile_alone, load
