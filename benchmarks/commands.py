@@ -12,16 +12,13 @@ TINY = 'objective.augment = "R"\nreplicates = 1\nsearch.generations = 10'
 SHORTER = "--set", "replicates=10", "--set", "search.generations=500"
 MEMORY_COLUMNS = 64
 
-# An installed package has its bytecode, and a checkout may have been told not to keep any.
-KEEP_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
-
 
 def rows(mabe_run: Path | None) -> Iterator[tuple[str, str]]:
     """What is timed, and its figure."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         yield "`animat --help`", _seconds("--help")
-        compiling = run(TINY, environment=KEEP_BYTECODE | {"NUMBA_CACHE_DIR": str(folder / "kernels")})
+        compiling = run(TINY, environment={"NUMBA_CACHE_DIR": str(folder / "kernels")})
         yield "A tiny run, the first time, which compiles", _text(compiling)
         yield "A tiny run", _seconds("run", "study.toml", "--workers", 1)
         study = folder / "study"
@@ -42,7 +39,7 @@ def rows(mabe_run: Path | None) -> Iterator[tuple[str, str]]:
 
 def _seconds(*arguments: object) -> str:
     """The median of three, after a first call that compiles, or makes the folder to resume."""
-    costs = [measure([*ANIMAT, *map(str, arguments)], TINY, KEEP_BYTECODE) for _ in range(4)]
+    costs = [measure([*ANIMAT, *map(str, arguments)], TINY) for _ in range(4)]
     return _text(sorted(costs[1:])[1])
 
 

@@ -12,6 +12,10 @@ from typing import NamedTuple
 ANIMAT = [sys.executable, "-m", "animat"]
 
 
+# An installed package has its bytecode, and a checkout may have been told not to keep any.
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+
+
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
@@ -25,7 +29,7 @@ def measure(command: list[str], experiment: str = "", environment: dict[str, str
         Path(folder, "study.toml").write_text(experiment)
         started = time.perf_counter()
         process = subprocess.Popen(
-            command, cwd=folder, env=os.environ | (environment or {}), stdout=output, stderr=output
+            command, cwd=folder, env=ENVIRONMENT | (environment or {}), stdout=output, stderr=output
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started

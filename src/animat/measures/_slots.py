@@ -47,11 +47,11 @@ def find_slots(
     for block in range(0, samples, TILE):
         left = nonzero(load(clashes, block, samples - block))
         while left:
-            sample, left = np.uint64(block + lowest_bit(left)), left & left - np.uint64(1)
-            slot = slots[sample]
-            while table[slot] and _differ(keys, first + table[slot] - 1, first + np.int64(sample), mask):
+            other, left = block + lowest_bit(left), left & left - np.uint64(1)
+            slot = slots[other]
+            while table[slot] and _differ(keys, first + table[slot] - 1, first + other, mask):
                 slot = np.uint32(slot + 1 & (1 << bits) - 1)
-            table[slot], slots[sample] = sample + np.uint64(1), slot
+            table[slot], slots[other] = other + 1, slot
     table[: 1 << bits] = 0
 
 
