@@ -18,10 +18,10 @@ def report_of(results, files=False):
 
     def keep(figure):
         figures.append(figure)
-        return render(figure) if files else Drawing(b"", b"", wide=False)
+        return render(figure) if files else Drawing(b"", mock.Mock(), wide=False)
 
     with mock.patch.object(_page, "render", keep):
-        page = animat.report.write(results).read_text(encoding="utf-8")
+        page = animat.report.write(results, workers=1).read_text(encoding="utf-8")
     captions = re.findall(r'<figcaption>(.*?)\s*<a href="figures/([\w-]+)\.svg"', page, re.DOTALL)
     named = {
         name: (figure, html.unescape(text)) for figure, (text, name) in zip(figures, captions, strict=True)

@@ -22,7 +22,7 @@ from animat.tasks import Task
 AnySearch = Annotated[SerializeAsAny[Search], BeforeValidator(search.FAMILY.build), search.FAMILY]
 
 # Enough agents to hide the cost of Python's step, and few enough for their genomes to stay in the cache.
-_AGENTS_PER_BATCH = 500
+_AGENTS_PER_BATCH = 800
 
 # An archive is far larger than its brood, and is saved with every segment.
 _MEMBERS_PER_BATCH = 6_000

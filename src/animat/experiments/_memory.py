@@ -9,6 +9,9 @@ from animat.workers import Place, Slurm, count_workers, machine_memory
 # Python with the libraries and the kernels.
 _PROCESS_BYTES = 250e6
 
+# A run's state takes up to a quarter of this, and a value in a table must stay under 4 GB.
+_MOST_BYTES = 12_000_000_000
+
 
 def workers_for(plan: Plan, workers: int | None, place: Place) -> int:
     """How many to plan for: by default, as many as there are cores and memory for."""
@@ -23,11 +26,13 @@ def workers_for(plan: Plan, workers: int | None, place: Place) -> int:
             raise InputError(
                 f"{said}, and a job has {decimal(each)} a core. Raise --memory, or use {smaller}."
             )
-        return place.jobs * place.cores
-    if place is not None:
-        return count
-    room = machine_memory() // needed
-    if room < (count if workers else 1):
-        remedy = f"at most {room} worker{'s' * (room > 1)}" if room else smaller
-        raise InputError(f"{said}, and this machine has {decimal(machine_memory())}. Use {remedy}.")
-    return min(count, room)
+        count = place.jobs * place.cores
+    elif place is None:
+        room = machine_memory() // needed
+        if room < (count if workers else 1):
+            remedy = f"at most {room} worker{'s' * (room > 1)}" if room else smaller
+            raise InputError(f"{said}, and this machine has {decimal(machine_memory())}. Use {remedy}.")
+        count = min(count, room)
+    if needed > _MOST_BYTES:
+        raise InputError(f"{said}, and the limit is {decimal(_MOST_BYTES)}. Use {smaller}.")
+    return count
