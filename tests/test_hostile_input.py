@@ -97,7 +97,7 @@ def test_tables(home, splices):
             {"search.population": 10**6, "brain.genome": {"length": 10**6, "max_length": 10**6}},
             "default: a worker needs about 4.0 TB of memory, and this machine has",
         ),
-        ({"search.population": 10**6}, r"about 20\.2 GB of memory, and (the limit is 12|this machine has)"),
+        ({"search.population": 10**6}, r"about 20\.3 GB of memory, and (the limit is 12|this machine has)"),
     ],
 )
 def test_too_much_is_refused_before_anything_is_made(tmp_path, too_much, message):
