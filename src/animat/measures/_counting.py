@@ -19,7 +19,6 @@ ALL_ALIVE = np.empty((0, 0, 0), bool)
 # States of up to this many bits index a table of counts; wider ones are hashed.
 _TABLE_BITS = 21
 
-
 # A table of zeros, and for each of one agent's samples a byte and a word.
 Room = tuple[Array, Array, Array]
 
@@ -193,6 +192,7 @@ def _count(
         for sample in range(np.uint64(samples)):
             slots[sample] = keys[0, np.uint64(first) + sample] & mask[0]
         end = _count_numbers(slots, weights, first, samples, table, before, states[0], counts, start)
+    # Downwards, as the first word holds the samples' positions until its turn.
     for word in range(len(mask) - 1, -1, -1):
         own, kept = keys[word, first:], mask[word]
         for row in range(np.uint64(start), end):

@@ -77,8 +77,8 @@ def _list_gates(
     tables, sites = np.zeros((most, _TABLES, 2), np.uint64), gates.view(np.uint8)
     offsets, gate_starts = np.zeros((most, _TABLES), np.uint32), np.zeros(len(starts), np.uint64)
     chances, chance_starts = np.empty(draws * (LIMIT_TILES + 16) * REALS, np.float32), np.full(most, _CERTAIN)
-    # The halves of all words come first in the row of tiles, then the words that are being written.
-    first_written = 2 * (sensor_words + words) - sensor_words
+    # The halves of all words but that of zeros come first in the tiles, then the words being written.
+    first_written = 2 * (sensor_words + words)
     offsets[:, _WRITES:] = first_written * TILE
     listed = reads = writes = used = 0
     for agent in range(len(starts) - 1):
@@ -86,13 +86,14 @@ def _list_gates(
         while gate < starts[agent + 1]:
             rows, own_reads, own_writes = 1, 0, 0
             for slot in range(SLOTS):
-                source, target = place(gates[gate], slot) - 8, place(gates[gate + 1], slot) - 8
-                if source != NOWHERE - 8:
-                    table = _table_for(offsets, listed, _READS, own_reads, source >> 2)
+                source, target = place(gates[gate], slot), place(gates[gate + 1], slot)
+                if source != NOWHERE:
+                    table = _table_for(offsets, listed, _READS, own_reads, (source >> 2) - 2)
                     _add_column(tables, listed, _READS + table, _IDENTITY, source & 3, slot)
                     rows, own_reads = 2 << slot, max(own_reads, table + 1)
-                if target != NOWHERE - 8:
-                    table = _table_for(offsets, listed, _WRITES, own_writes, first_written + (target >> 3))
+                if target != NOWHERE:
+                    word = (target >> 3) - 1 - sensor_words
+                    table = _table_for(offsets, listed, _WRITES, own_writes, first_written + word)
                     _add_column(
                         tables, listed, _WRITES + table, gates[gate + 2] or _IDENTITY, slot, target & 7
                     )
