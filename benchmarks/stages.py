@@ -23,7 +23,7 @@ from animat.search._breeding import Breeder
 from animat.tasks._block_catching import _Blocks
 from animat.workers import keep_freed_memory
 
-RUNS = 20
+BATCHES = 3
 STAGES = {
     "Copying and mutating genomes": [(Breeder, "offspring")],
     "Finding genes": [(Markov, "genes")],
@@ -65,13 +65,14 @@ def stages() -> None:
     keep_freed_memory()
     setup = Setup(task={"steps": STEPS}, search={"generations": GENERATIONS}, objective={"augment": "R"})
     load_kernels(setup)
-    watch, offspring = Stopwatch(), RUNS * POPULATION * (GENERATIONS + 1)
+    runs = BATCHES * setup.runs_at_once
+    watch, offspring = Stopwatch(), runs * POPULATION * (GENERATIONS + 1)
     with ExitStack() as patches:
         for stage, places in STAGES.items():
             for owner, name in places:
                 patches.enter_context(patch.object(owner, name, watch.timed(stage, getattr(owner, name))))
         started = time.perf_counter()
-        for seeds in np.arange(1, RUNS + 1).reshape(-1, setup.runs_at_once).tolist():
+        for seeds in np.arange(1, runs + 1).reshape(BATCHES, -1).tolist():
             advance(setup, tuple(seeds), [], np.inf)
         seconds = time.perf_counter() - started
     print_header("Stage", "Microseconds an offspring")
