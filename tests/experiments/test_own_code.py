@@ -271,3 +271,23 @@ def test_a_concept_may_count_its_values_with_a_numpy_integer():
 
     agent = animat.Agent(animat.brains.RNN(), bytes(range(256)))
     assert animat.evaluate(agent, Counted()).trace.concepts[:, 0, 1].tolist() == [0, 1, 2] * 4
+
+
+def test_a_task_that_gives_only_what_it_must_is_run_reported_and_shown(tmp_path):
+    class Echo(animat.tasks.NumpyTask):
+        sensors, actions, cases, duration = 1, 1, 2, 1
+
+        def begin(self, world):
+            world.bit = world.case == 1
+
+        def sense(self, world):
+            return [world.bit]
+
+        def act(self, world, actions):
+            return actions[0] == world.bit
+
+    experiment = animat.Experiment(task=Echo(), replicates=2, search={"generations": 30, "elites": 1})
+    results = animat.run(experiment, tmp_path / "out", workers=1, progress=False)
+    assert results.runs["score", "R"].rows() == [(1, None)] * 2
+    assert animat.report.write(results, workers=1).is_file()
+    assert "names no concepts" in animat.report.show(results.agent(replicate=0))._repr_html_()

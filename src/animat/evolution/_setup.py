@@ -95,7 +95,7 @@ class Setup(SearchSetup):
     @property
     def bytes_needed(self) -> float:
         """One agent's episodes are recorded whole."""
-        recorded = (phase.task for phase in self.phases if phase.task.concepts)
+        recorded = (phase.task for phase in self.phases if phase.task.concept_values)
         samples = max((task.cases * task.duration for task in recorded), default=0)
         return super().bytes_needed + samples * (_BYTES_PER_SAMPLE + 4 * self.brain.hidden * self.brain.real)
 

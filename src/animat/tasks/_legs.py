@@ -91,7 +91,7 @@ class Walks:
         lanes[_of_each_leg(_ANGLE)], lanes[_of_each_leg(_LANDED)] = angles, np.nan
         lanes[_of_each_leg(_LANDED_BEFORE)] = np.nan
         self.sensors = lanes.channels(task.sensors)
-        self.concepts = lanes.channels(words_for(len(task.concepts)), np.uint8)
+        self.concepts = lanes.channels(words_for(len(task.concept_values)), np.uint8)
 
     def scores(self) -> Array:
         return np.asarray(np.maximum(self._lanes[POSITION] / (self._duration * self._dt), 0))

@@ -48,7 +48,16 @@ class ReportingEpisodes(Episodes, Protocol):
 
 
 class Task(Component):
-    """A set of cases, each an episode in which an agent senses and acts. The score is their mean."""
+    """A set of cases, each an episode in which an agent senses and acts. The score is their mean.
+
+    A subclass may also give the following. Others read them through the methods below, as any may be absent.
+
+    Attributes:
+        chance: Whether episodes draw random numbers.
+        concepts: The names of binary concepts, or each name with its number of values.
+        irrelevant: The concepts that never affect the score, and count only for `R_irrelevant`.
+        reports: The names of what `ReportingEpisodes` tell beside their scores.
+    """
 
     noise: float = Field(0.0, ge=0)
     """The chance that a sensor shows a random bit in a step; for real ones, the SD of added normal noise."""
@@ -72,22 +81,6 @@ class Task(Component):
         @property
         def duration(self) -> int:
             """The most steps that an episode lasts."""
-
-        @property
-        def chance(self) -> bool:
-            """Whether episodes draw random numbers. If absent, they do not."""
-
-        @property
-        def concepts(self) -> Sequence[str] | Mapping[str, int]:
-            """The names of binary concepts, or each name with its number of values. If absent, none."""
-
-        @property
-        def irrelevant(self) -> Sequence[str]:
-            """The concepts that never affect the score, and count only for `R_irrelevant`, if any."""
-
-        @property
-        def reports(self) -> Sequence[str]:
-            """The names of what `ReportingEpisodes` tell beside their scores. If absent, none."""
 
     @model_validator(mode="after")
     def _check_noise(self) -> Self:
