@@ -13,9 +13,9 @@ import polars as pl
 from timing import ANIMAT, compile_kernels, measure, print_header, print_row, run
 
 import animat
-from animat.experiments._folder import Folder
-from animat.experiments._manifest import new_manifest, write_manifest
-from animat.experiments._parts import Parts
+from animat.experiments._folders._folder import Folder
+from animat.experiments._folders._manifest import new_manifest, write_manifest
+from animat.experiments._folders._parts import Parts
 
 CONDITIONS = '[conditions.control]\n[conditions.augmented]\nobjective.augment = "R"\n'
 ON_LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"

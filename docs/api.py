@@ -22,26 +22,10 @@ and may change. `python docs/api.py` writes this page from the code.
 A class of settings takes the [settings](settings.md) of its table as keywords. Signatures omit the types.
 """
 
-# In these modules every function and class is public, but for those that only the layers above need.
-ALL_BUT = {
-    "analysis": "architecture_cells choose_baseline mean_text",
-    "inspection": "",
-    "interop": "",
-    "report": "",
-}
-
-# In these, the public names are the `KINDS` and the following.
-KINDS_AND = {
-    "tasks": "NumpyTask World PoleEpisode",
-    "brains": "NumpyBrain Circuit Weights",
-    "genomes": "CircularBytes Rates",
-    "search": "Axis Objective",
-    "problems": "Cases Trace",
-    "ecology": "Agents Carnivores World genome_of weights_of",
-    "measures": "representation representation_floor node_concept_matrix smearedness entropy summary "
-    "Smearedness Summary",
-    "experiments": "estimate Estimate Maximum",
-}
+PACKAGES = (
+    *("analysis", "inspection", "interop", "report", "tasks", "brains", "genomes", "search", "problems"),
+    *("ecology", "measures", "experiments"),
+)
 
 # Of a class of settings no member is public, and of any other class every one, but for these.
 MEMBERS = {
@@ -58,15 +42,11 @@ _LISTS = {"Args:": "Arguments:", "Attributes:": "Attributes:", "Raises:": "Raise
 
 
 def public_names() -> dict[ModuleType, list[str]]:
-    names = {animat: [name for name in animat.__all__ if callable(getattr(animat, name))]}
-    for name, hidden in ALL_BUT.items():
-        module = getattr(animat, name)
-        names[module] = [
-            name for name in module.__all__ if callable(getattr(module, name)) and name not in hidden.split()
-        ]
-    for name, others in KINDS_AND.items():
-        module = getattr(animat, name)
-        names[module] = [kind.__name__ for kind in getattr(module, "KINDS", {}).values()] + others.split()
+    """Those in each `__all__`, but for constants."""
+    names = {
+        module: [name for name in module.__all__ if callable(getattr(module, name))]
+        for module in (animat, *(getattr(animat, name) for name in PACKAGES))
+    }
     names[errors] = [
         name
         for name, value in vars(errors).items()

@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 import animat
 from animat.evolution import Record
-from animat.experiments._folder import as_document
+from animat.experiments._folders._folder import as_document
 
 ANIMAT = [sys.executable, "-m", "animat"]
 

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from families import BRAINS, founders
 from helpers import forge, page_of, run
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import animat
 from animat import AnimatError
-from animat.experiments._layers import leaves
+from animat.experiments._plans._layers import leaves
 
 TASK = animat.tasks.BlockCatching(steps=5, width=7, gap=1)
 ODD = st.sampled_from(
@@ -107,7 +106,7 @@ def test_too_much_is_refused_before_anything_is_made(tmp_path, too_much, message
 
 
 def test_there_are_no_more_workers_than_fit_in_memory(monkeypatch):
-    monkeypatch.setattr("animat.experiments._memory.machine_memory", lambda: 400_000_000)
+    monkeypatch.setattr("animat.experiments._running._memory.machine_memory", lambda: 400_000_000)
     study = animat.Experiment(search={"generations": 1, "population": 2})
     assert animat.experiments.estimate(study).workers == 1
     with pytest.raises(AnimatError, match="Use at most 1 worker"):

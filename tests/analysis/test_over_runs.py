@@ -13,7 +13,7 @@ from scipy import stats
 import animat
 from animat import analysis
 from animat.experiments import _results
-from animat.experiments._columns import is_column
+from animat.experiments._plans._columns import is_column
 
 AT = {"task.gap": 3}
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 import reference
 from families import keys
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from animat.brains import Markov
 from animat.genomes import Genomes

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 import reference_brains as plain
 from families import behaviour, founders, keys
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import animat
 from animat.brains import LSTM, RNN, GPForest, GPVector, Markov

@@ -11,15 +11,16 @@ import pytest
 from helpers import assert_same_results, command, wait_until
 
 import animat
-from animat.experiments._checkpoints import Checkpoints
-from animat.experiments._folder import Folder
+from animat.experiments._folders._checkpoints import Checkpoints
+from animat.experiments._folders._folder import Folder
 
 STUDY = "quickstart", "--set", "replicates=1", "--set", "record.every=10"
 ENDLESS = "--set", "search.generations=1e7"
 
 # Whatever is evolved before the first checkpoint is evolved again, to compare with.
 SAVING_OFTEN = (
-    "from animat.experiments import _evolving; _evolving.SEGMENT_SECONDS = 0.1; import animat.__main__"
+    "from animat.experiments._running import _evolving; _evolving.SEGMENT_SECONDS = 0.1; import "
+    "animat.__main__"
 )
 
 

@@ -15,7 +15,7 @@ import animat
 from animat import analysis
 from animat.cli import app
 from animat.errors import FolderError, InputError, SettingsError
-from animat.experiments import _evolving
+from animat.experiments._running import _evolving
 
 SMALL = {
     "size": 30,

@@ -6,7 +6,7 @@ from helpers import assert_same_results, run
 from polars.testing import assert_frame_equal
 
 import animat
-from animat.experiments import _evolving
+from animat.experiments._running import _evolving
 from animat.tasks import BlockCatching
 
 SMALL = {"width": 8, "gap": 0, "catch": 1, "avoid": 3, "steps": 12}

@@ -8,7 +8,7 @@ from helpers import assert_same_results, run
 
 import animat
 from animat.evolution import Setup, _search_setup
-from animat.experiments import _evolving
+from animat.experiments._running import _evolving
 from animat.problems import Cases, Training
 from animat.search import Verdict
 from animat.tasks import BlockCatching, NBack, NumberComparison

@@ -3,7 +3,7 @@ import pytest
 from helpers import run
 
 import animat
-from animat.experiments._columns import COLUMNS, is_column
+from animat.experiments._plans._columns import COLUMNS, is_column
 
 
 @pytest.mark.parametrize("table", COLUMNS)

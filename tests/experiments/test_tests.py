@@ -5,7 +5,7 @@ import pytest
 from helpers import assert_same_results, page_of, run, snapshot
 
 import animat
-from animat.experiments import _evolving, _scoring_tests
+from animat.experiments._running import _evolving, _scoring_tests
 from animat.tasks import BlockCatching
 
 STUDY = {

@@ -1,7 +1,6 @@
 import numpy as np
 import reference
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from animat.kernels import unpack
 from animat.measures import ALL_ALIVE, cut_at_medians

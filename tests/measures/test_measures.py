@@ -5,8 +5,7 @@ import numpy as np
 import polars as pl
 import pytest
 import reference
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from animat import measures
 from animat.errors import InputError

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import reference
 from families import keys
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import animat
 from animat import measures

@@ -8,7 +8,7 @@ from helpers import assert_same_results, page_of, run
 import animat
 from animat.brains import RNN, Markov
 from animat.tasks import Gymnasium
-from animat.tasks._gym_spaces import action_code
+from animat.tasks._numpy._gym_spaces import action_code
 
 
 def outcome_on(task, brain):

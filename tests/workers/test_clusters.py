@@ -19,7 +19,7 @@ from helpers import assert_same_results, command, run, snapshot, wait_until
 import animat
 from animat.cli import app
 from animat.errors import ClusterError
-from animat.experiments import _evolving, _writer
+from animat.experiments._running import _evolving, _writer
 from animat.workers import _opening, _slurm_jobs
 
 SMALL = {

@@ -1,8 +1,12 @@
 """Statistics over the runs of an experiment. Each function returns a table."""
 
-from animat.analysis._architectures import architecture_cells, compare_architectures, retrain
+from animat.analysis._architectures import (
+    architecture_cells as architecture_cells,
+    compare_architectures,
+    retrain,
+)
 from animat.analysis._archives import best_cell, elite_map
-from animat.analysis._comparisons import choose_baseline, compare, compare_rows
+from animat.analysis._comparisons import choose_baseline as choose_baseline, compare, compare_rows
 from animat.analysis._correlations import correlate
 from animat.analysis._operators import operator_fates
 from animat.analysis._schemas import schema_counts
@@ -13,7 +17,7 @@ from animat.analysis._summaries import (
     against,
     curves,
     figures_of,
-    mean_text,
+    mean_text as mean_text,
     run_values,
     summarise,
     summarise_rows,
@@ -24,10 +28,8 @@ from animat.analysis._worlds import census_curves, constraint, innate_weights
 
 __all__ = [
     "against",
-    "architecture_cells",
     "best_cell",
     "census_curves",
-    "choose_baseline",
     "compare",
     "compare_architectures",
     "compare_rows",
@@ -41,7 +43,6 @@ __all__ = [
     "figures_of",
     "gate_kinds",
     "innate_weights",
-    "mean_text",
     "operator_fates",
     "retrain",
     "roses",

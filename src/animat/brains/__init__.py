@@ -1,9 +1,9 @@
 """Brains: what turns a genome into a network that senses, remembers and acts."""
 
-from animat.brains._brain import Activity, Brain, Gate, Networks
+from animat.brains._brain import Activity as Activity, Brain as Brain, Gate as Gate, Networks as Networks
 from animat.brains._circuits import CTRNN, Circuit, CiTRuS
 from animat.brains._dense import LSTM, RNN
-from animat.brains._feedforward import BIAS, Feedforward, Weights, Wiring
+from animat.brains._feedforward import BIAS as BIAS, Feedforward, Weights, Wiring as Wiring
 from animat.brains._markov import Markov
 from animat.brains._numpy_brain import NumpyBrain
 from animat.brains._trees import GPForest, GPVector
@@ -24,23 +24,15 @@ KINDS: dict[str, type[Brain]] = {
 FAMILY = Family(Brain, KINDS, "animat.brains.NumpyBrain")  # type: ignore[type-abstract]
 
 __all__ = [
-    "BIAS",
     "CTRNN",
-    "FAMILY",
-    "KINDS",
     "LSTM",
     "RNN",
-    "Activity",
-    "Brain",
     "CiTRuS",
     "Circuit",
     "Feedforward",
     "GPForest",
     "GPVector",
-    "Gate",
     "Markov",
-    "Networks",
     "NumpyBrain",
     "Weights",
-    "Wiring",
 ]

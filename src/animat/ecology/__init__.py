@@ -1,9 +1,9 @@
 """World AL, where agents live, learn and breed with no fitness function (Ackley and Littman, 1991)."""
 
 from animat.ecology._genes import genome_of, weights_of
-from animat.ecology._history import Census, History
+from animat.ecology._history import Census as Census, History as History
 from animat.ecology._layout import INPUTS, THINGS
-from animat.ecology._settings import ERL, Agents, B, Carnivores, E, Ecology, F, L
+from animat.ecology._settings import ERL, Agents, B, Carnivores, E, Ecology as Ecology, F, L
 from animat.ecology._world import World
 from animat.settings import Family
 
@@ -14,18 +14,13 @@ FAMILY = Family(Ecology, KINDS, "animat.ecology.ERL")
 
 __all__ = [
     "ERL",
-    "FAMILY",
     "INPUTS",
-    "KINDS",
     "THINGS",
     "Agents",
     "B",
     "Carnivores",
-    "Census",
     "E",
-    "Ecology",
     "F",
-    "History",
     "L",
     "World",
     "genome_of",

@@ -9,7 +9,7 @@ import numpy as np
 from animat.evolution._leg import Leg, solver
 from animat.evolution._rows import Rows
 from animat.evolution._scoring import Scoring
-from animat.evolution._search_setup import SearchSetup
+from animat.evolution._setups._search import SearchSetup
 from animat.evolution._state import State
 from animat.kernels import Array
 from animat.kernels.records import Record

@@ -10,7 +10,7 @@ from animat.evolution._operator_counts import count_births
 from animat.evolution._rows import Rows
 from animat.evolution._schema_counts import count_schemas
 from animat.evolution._scoring import Scoring
-from animat.evolution._search_setup import SearchSetup
+from animat.evolution._setups._search import SearchSetup
 from animat.evolution._state import UNSOLVED, State
 from animat.evolution._window import Window
 from animat.kernels import Array

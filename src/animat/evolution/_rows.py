@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from animat.evolution._operator_counts import FATES, count_fixed
-from animat.evolution._search_setup import SearchSetup
+from animat.evolution._setups._search import SearchSetup
 from animat.evolution._state import State
 from animat.evolution._window import Window
 from animat.genomes import Genomes, NamedOperators

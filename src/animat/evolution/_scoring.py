@@ -4,7 +4,7 @@ import numpy as np
 
 from animat import own_code
 from animat.errors import AnimatError
-from animat.evolution._search_setup import SearchSetup
+from animat.evolution._setups._search import SearchSetup
 from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.kernels.streams import Purpose, stream_keys

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from animat.evolution._setup import Setup
+from animat.evolution._setups._task import Setup
 from animat.genomes import Genomes
 from animat.kernels import Array
 from animat.kernels.records import Record

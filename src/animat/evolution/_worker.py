@@ -6,10 +6,10 @@ from typing import Protocol, cast
 import numpy as np
 
 from animat.ecology import History
-from animat.evolution._base_setup import BaseSetup
-from animat.evolution._ecology_setup import EcologySetup
 from animat.evolution._evolution import Evolution
-from animat.evolution._search_setup import SearchSetup
+from animat.evolution._setups._base import BaseSetup
+from animat.evolution._setups._ecology import EcologySetup
+from animat.evolution._setups._search import SearchSetup
 from animat.kernels.records import Record, from_bytes, to_bytes
 
 _loaded: set[str] = set()

@@ -10,17 +10,17 @@ from typing import Any, Self
 from animat import own_code
 from animat.errors import InputError, SettingsError
 from animat.evolution import MAX_RUNS, SearchSetup, subject_of
-from animat.experiments._cell import Built, Cell
-from animat.experiments._columns import is_column
-from animat.experiments._files import as_document, read_assignment, read_experiment
 from animat.experiments._founders import Sources
-from animat.experiments._layers import OVERRIDE, Key, Layer, Layers, leaves
-from animat.experiments._merging import merge, placing_errors
-from animat.experiments._plan import Plan
-from animat.experiments._report_settings import read_report
-from animat.experiments._siblings import chosen_part
-from animat.experiments._staging import resolve_stages
-from animat.experiments._variants import variants
+from animat.experiments._plans._cell import Built, Cell
+from animat.experiments._plans._columns import is_column
+from animat.experiments._plans._files import as_document, read_assignment, read_experiment
+from animat.experiments._plans._layers import OVERRIDE, Key, Layer, Layers, leaves
+from animat.experiments._plans._merging import merge, placing_errors
+from animat.experiments._plans._plan import Plan
+from animat.experiments._plans._report_settings import read_report
+from animat.experiments._plans._siblings import chosen_part
+from animat.experiments._plans._staging import resolve_stages
+from animat.experiments._plans._variants import variants
 from animat.measures import CATALOGUE, column_of
 from animat.settings import as_toml
 

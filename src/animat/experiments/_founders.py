@@ -7,8 +7,8 @@ from typing import Any
 
 from animat.errors import AnimatError, InputError, SettingsError
 from animat.evolution import BaseSetup, Setup
-from animat.experiments._cell import Cell, Founders
-from animat.experiments._layers import leaves
+from animat.experiments._plans._cell import Cell, Founders
+from animat.experiments._plans._layers import leaves
 from animat.experiments._results import Results
 from animat.genomes import Genomes
 from animat.problems import read_agent

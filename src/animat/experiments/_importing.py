@@ -9,13 +9,13 @@ import polars as pl
 
 from animat.errors import FolderError
 from animat.evolution import UNSOLVED, Setup, Shape, agents_block, genome_block, population_block
-from animat.experiments._cell import Cell
-from animat.experiments._folder import Folder, explaining_errors
-from animat.experiments._manifest import new_manifest, write_manifest
-from animat.experiments._parquet import as_frame
-from animat.experiments._parts import Parts
-from animat.experiments._plan import Plan
-from animat.experiments._report_settings import Report
+from animat.experiments._folders._folder import Folder, explaining_errors
+from animat.experiments._folders._manifest import new_manifest, write_manifest
+from animat.experiments._folders._parquet import as_frame
+from animat.experiments._folders._parts import Parts
+from animat.experiments._plans._cell import Cell
+from animat.experiments._plans._plan import Plan
+from animat.experiments._plans._report_settings import Report
 from animat.experiments._results import Results
 from animat.genomes import Genomes
 from animat.kernels.records import Record

@@ -12,12 +12,12 @@ import polars as pl
 from animat import brains, ecology, problems, tasks
 from animat.errors import FolderError, InputError, suggest
 from animat.evolution import TEST_FIGURES, UNSOLVED
-from animat.experiments._cell import Cell
-from animat.experiments._folder import Folder, explaining_errors, plan_in
-from animat.experiments._layers import TRAINED
+from animat.experiments._folders._folder import Folder, explaining_errors, plan_in
+from animat.experiments._folders._stored_runs import StoredRun
 from animat.experiments._mapping import map_agents
-from animat.experiments._plan import Plan
-from animat.experiments._stored_runs import StoredRun
+from animat.experiments._plans._cell import Cell
+from animat.experiments._plans._layers import TRAINED
+from animat.experiments._plans._plan import Plan
 from animat.genomes import OPERATORS, Genomes
 from animat.kernels import Array
 from animat.kernels.records import from_bytes, nested_ragged

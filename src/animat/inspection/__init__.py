@@ -4,11 +4,11 @@ All take the agent and a task, by default its own. Those that run it take `cases
 does. Nodes are named `S0`, `A0`, `H0` and so on: sensors, actions and hidden nodes.
 """
 
-from animat.inspection._flow import FLOW_THRESHOLD, PERIODS, information_flow
+from animat.inspection._flow import FLOW_THRESHOLD as FLOW_THRESHOLD, PERIODS as PERIODS, information_flow
 from animat.inspection._gait import gait, tripod
 from animat.inspection._knockouts import gate_knockouts, node_knockouts
 from animat.inspection._knowledge import (
-    FRAGMENTATION_THRESHOLD,
+    FRAGMENTATION_THRESHOLD as FRAGMENTATION_THRESHOLD,
     fragmentation,
     fragmentation_matrix,
     node_concept_matrix,
@@ -18,9 +18,6 @@ from animat.inspection._structure import Nodes, gates, nodes, wiring
 from animat.inspection._transitions import state_transitions
 
 __all__ = [
-    "FLOW_THRESHOLD",
-    "FRAGMENTATION_THRESHOLD",
-    "PERIODS",
     "Nodes",
     "Observed",
     "fragmentation",

@@ -3,13 +3,20 @@
 The functions take tables of samples by variables. `States` measures a whole batch of agents at once.
 """
 
-from animat.measures._binarizing import cut_at_medians
-from animat.measures._catalogue import CATALOGUE, MEASURES, SMEAREDNESS_CEILING, Choice, Sizes, column_of
-from animat.measures._counting import ALL_ALIVE
-from animat.measures._graphs import count_cycles
-from animat.measures._states import States
+from animat.measures._binarizing import cut_at_medians as cut_at_medians
+from animat.measures._catalogue import (
+    CATALOGUE as CATALOGUE,
+    MEASURES as MEASURES,
+    SMEAREDNESS_CEILING as SMEAREDNESS_CEILING,
+    Choice as Choice,
+    Sizes as Sizes,
+    column_of as column_of,
+)
+from animat.measures._counting import ALL_ALIVE as ALL_ALIVE
+from animat.measures._graphs import count_cycles as count_cycles
+from animat.measures._states import States as States
 from animat.measures._tables import (
-    Binarize,
+    Binarize as Binarize,
     Smearedness,
     Summary,
     entropy,
@@ -21,19 +28,8 @@ from animat.measures._tables import (
 )
 
 __all__ = [
-    "ALL_ALIVE",
-    "CATALOGUE",
-    "MEASURES",
-    "SMEAREDNESS_CEILING",
-    "Binarize",
-    "Choice",
-    "Sizes",
     "Smearedness",
-    "States",
     "Summary",
-    "column_of",
-    "count_cycles",
-    "cut_at_medians",
     "entropy",
     "node_concept_matrix",
     "representation",

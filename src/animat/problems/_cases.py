@@ -8,7 +8,7 @@ from pydantic import Field
 from animat.errors import SettingsError
 from animat.kernels import Array
 from animat.kernels.streams import Purpose, branch, draws, stream_keys
-from animat.problems._problem import Problem
+from animat.problems._brainless._problem import Problem
 from animat.settings import Settings
 from animat.tasks import Stream, Task, Trials
 

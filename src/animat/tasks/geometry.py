@@ -1,9 +1,9 @@
 """The sizes of the simulated bodies, for drawing them. Each is set beside the kernel that uses it."""
 
-from animat.tasks._cart import HALF_LENGTHS, TRACK_LIMIT
-from animat.tasks._hexapod import JOINT_ASIDE, JOINT_SPACING
-from animat.tasks._legs import MAX_TRAIL
-from animat.tasks._visual_categorization import (
+from animat.tasks._bodies._cart import HALF_LENGTHS, TRACK_LIMIT
+from animat.tasks._bodies._hexapod import JOINT_ASIDE, JOINT_SPACING
+from animat.tasks._bodies._legs import MAX_TRAIL
+from animat.tasks._bodies._visual_categorization import (
     HALF_DIAGONAL,
     RADIUS,
     RAY_LENGTH,

@@ -8,8 +8,7 @@ from animat.brains._markov import _genes as layout
 from animat.brains._markov._genes import READ, SLOTS, WRITE, address, read_weights, slots_used, truth_column
 from animat.brains._markov._nodes import NOWHERE, NodeLayout
 from animat.brains._markov._tables import truth_table
-from animat.brains._programs import Programs, learning
-from animat.brains._programs import operations as op
+from animat.brains._programs import Programs, learning, operations as op
 from animat.brains._programs.code import ROWS_PER_TILE, ZERO, emit, finish, new_draft
 from animat.brains._programs.operations import as_constant
 from animat.genomes import signed

@@ -6,8 +6,7 @@ import numpy as np
 
 from animat.brains._brain import Gate
 from animat.brains._genes import Genes, find_genes, whole_number
-from animat.brains._programs import Programs
-from animat.brains._programs import operations as op
+from animat.brains._programs import Programs, operations as op
 from animat.brains._programs.code import ZERO, emit, emit_logic, finish, new_draft
 from animat.brains._programs.operations import as_constant
 from animat.brains._trees._growth import (

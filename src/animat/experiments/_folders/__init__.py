@@ -1,0 +1,1 @@
+"""The results folder: its format, reading it, and adding to it safely."""

@@ -1,0 +1,1 @@
+"""Carrying out a plan: what is left to do, as jobs for the workers."""

@@ -1,0 +1,1 @@
+"""GISMO's genome, a network that grows."""

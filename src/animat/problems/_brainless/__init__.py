@@ -1,0 +1,1 @@
+"""Problems in which a genome is scored for itself."""

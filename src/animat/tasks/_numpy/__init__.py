@@ -1,0 +1,1 @@
+"""Tasks in plain NumPy: users' own, and Gymnasium's."""
