@@ -1,7 +1,6 @@
 """Whole commands, other than evolving."""
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,25 +12,27 @@ SHORTER = "--set", "replicates=10", "--set", "search.generations=500"
 MEMORY_COLUMNS = 64
 
 
-def rows(mabe_run: Path | None) -> Iterator[tuple[str, str]]:
-    """What is timed, and its figure."""
+def commands(mabe_run: Path | None) -> None:
+    print_header("Command", "Time")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        yield "`animat --help`", _seconds("--help")
+        print_row("`animat --help`", _seconds("--help"))
         compiling = run(TINY, environment={"NUMBA_CACHE_DIR": str(folder / "kernels")})
-        yield "A tiny run, the first time, which compiles", _text(compiling)
-        yield "A tiny run", _seconds("run", "study.toml", "--workers", 1)
+        print_row("A tiny run, the first time, which compiles", _text(compiling))
+        print_row("A tiny run", _seconds("run", "study.toml", "--workers", 1))
         study = folder / "study"
-        yield "Resuming a finished folder of 30 runs", _seconds("run", "quickstart", "--out", study, *SHORTER)
+        print_row(
+            "Resuming a finished folder of 30 runs", _seconds("run", "quickstart", "--out", study, *SHORTER)
+        )
         for command in ("report", "show", "export"):
-            yield f"`animat {command}` on that folder", _seconds(command, study)
+            print_row(f"`animat {command}` on that folder", _seconds(command, study))
         for samples in (1_000, 1_000_000):
             table = _write_states(folder / "states.csv", samples)
             columns = "--world", "w*", "--memory", "h*", "--sensors", "s", "--binarize", "median"
             what = f"`animat measure` on {samples:,} rows of {MEMORY_COLUMNS} real-valued memory columns"
-            yield what, _seconds("measure", table, *columns)
+            print_row(what, _seconds("measure", table, *columns))
         if mabe_run:
-            yield (
+            print_row(
                 "`animat import-mabe` on one run",
                 _seconds("import-mabe", mabe_run.resolve(), "--out", "out"),
             )
@@ -55,9 +56,3 @@ def _write_states(file: Path, samples: int) -> Path:
         columns[f"h{node}"] = np.tanh(world[node % 4] + random.normal(size=samples), dtype=np.float32)
     pl.DataFrame(columns).write_csv(file)
     return file
-
-
-def commands(mabe_run: Path | None) -> None:
-    print_header("Command", "Time")
-    for row in rows(mabe_run):
-        print_row(*row)

@@ -8,7 +8,6 @@ from numpy_blocks import Blocks
 from timing import print_header, print_row
 
 from animat import brains, tasks
-from animat.errors import AnimatError
 from animat.evolution import Setup, advance, load_kernels
 from animat.workers import keep_freed_memory
 
@@ -52,15 +51,11 @@ def microseconds(setup: Setup, seconds: float, runs: int | None = None) -> float
 
 
 def with_and_without_r(seconds: float, search: dict[str, Any] | None = None, **settings: Any) -> list[float]:
-    """No figure is given for what is refused: R where there are no concepts, or no memory."""
-    search, costs = {"generations": GENERATIONS, **(search or {})}, []
-    for measure in ("none", "R"):
-        try:
-            setup = Setup(search=search, objective={"augment": measure}, **settings)
-        except (AnimatError, ValueError):
-            break
-        costs.append(microseconds(setup, seconds))
-    return costs
+    """There is no R without concepts and memory."""
+    settings["search"] = {"generations": GENERATIONS, **(search or {})}
+    plain = Setup(**settings)
+    augmented = [Setup(objective={"augment": "R"}, **settings)] if plain.sizes.r_max else []
+    return [microseconds(setup, seconds) for setup in (plain, *augmented)]
 
 
 def figures(costs: list[float]) -> str:

@@ -22,6 +22,14 @@ def test_tables_are_written_whole_and_names_stay_text(tmp_path, monkeypatch):
         assert_frame_equal(pl.read_csv(file, schema=table.schema), table)
 
 
+def test_the_operators_of_a_graph_genome_are_among_the_tables(tmp_path):
+    brain = {"kind": "ctrnn", "genome": {"kind": "graph"}}
+    results = run(tmp_path, replicates=1, brain=brain, search={"generations": 2, "population": 4})
+    animat.interop.write_tables(results, tmp_path / "csv")
+    written = pl.read_csv(tmp_path / "csv" / "operators.csv", schema=results.operators.schema)
+    assert_frame_equal(written, results.operators)
+
+
 @pytest.mark.parametrize("every", [1, 25])
 def test_phylotrackpy_reads_the_tree_of_the_last_population(tmp_path, every):
     results = run(

@@ -60,10 +60,8 @@ def compare_architectures(results: Results, retrained: pl.DataFrame | None = Non
     )
     difference, error, runs = (table[name].to_numpy() for name in ("difference", "difference_se", "runs"))
     with np.errstate(invalid="ignore", divide="ignore"):
-        margin, p = (
-            error * stats.t.isf(ALPHA / 2, runs - 1),
-            2 * stats.t.sf(abs(difference) / error, runs - 1),
-        )
+        margin = error * stats.t.isf(ALPHA / 2, runs - 1)
+        p = 2 * stats.t.sf(abs(difference) / error, runs - 1)
     p[error == 0] = 1  # Every run found the standard one itself.
     corrected = p.copy()
     corrected[~np.isnan(p)] = holm(p[~np.isnan(p)])

@@ -66,8 +66,6 @@ def log_rank(runs: pl.DataFrame, axes: Sequence[str], baseline: str) -> pl.DataF
     labels, pairs = paired(runs, axes, baseline)
     with np.errstate(invalid="ignore", divide="ignore"):  # Where no run meets it, there is no evidence.
         tests = [stats.logrank(*map(censored, pair)) for pair in pairs]
-    z, p = (
-        np.nan_to_num([test.statistic for test in tests]),
-        np.nan_to_num([test.pvalue for test in tests], nan=1.0),
-    )
+    z = np.nan_to_num([test.statistic for test in tests])
+    p = np.nan_to_num([test.pvalue for test in tests], nan=1.0)
     return labels.with_columns(_z=z, p=p, p_holm=holm(p))

@@ -6,10 +6,10 @@ from typing import Literal
 import polars as pl
 
 from animat.errors import InputError, suggest
+from animat.evolution import TEST_FIGURES
 from animat.experiments import Results
 
-_TEST_FIGURES = "score", "R", "R_floor", "Sn", "Sc"
-_FINAL_FIGURES = *_TEST_FIGURES, "gates"
+_FINAL_FIGURES = *TEST_FIGURES, "gates"
 
 
 def summarise(results: Results, columns: Sequence[str] = _FINAL_FIGURES) -> pl.DataFrame:
@@ -27,7 +27,7 @@ def summarise(results: Results, columns: Sequence[str] = _FINAL_FIGURES) -> pl.D
 def summarise_tests(results: Results) -> pl.DataFrame:
     """For each condition, sweep point, test and value that the test sweeps: its `runs`, and their means."""
     groups = "condition", *results.plan.axes, "test", *results.plan.test_axes
-    return results.tests.group_by(groups, maintain_order=True).agg(*means(_TEST_FIGURES), runs=pl.len())
+    return results.tests.group_by(groups, maintain_order=True).agg(*means(TEST_FIGURES), runs=pl.len())
 
 
 def against(results: Results, key: str, column: str = "score", *, test: str | None = None) -> pl.DataFrame:

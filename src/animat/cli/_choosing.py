@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from animat import brains, own_code, tasks
-from animat.errors import FolderError, InputError, suggest
-from animat.experiments import Cell, Results, load
+from animat.errors import FolderError, InputError
+from animat.experiments import Cell, Results, load, matching_cells
 from animat.problems import Agent, read_agent
 from animat.settings import as_text
 
@@ -87,25 +87,19 @@ def choose_run(
 
 
 def _cells(results: Results, condition: str | None, where: Sequence[str]) -> list[Cell]:
-    plan = results.plan
-    if condition not in (None, *plan.conditions):
-        raise InputError(
-            f'--condition: "{condition}" is not known. {suggest(str(condition), plan.conditions)}'
-        )
-    cells = [cell for cell in plan.cells if condition in (None, cell.condition)]
+    values = {}
     for assignment in where:
         axis, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise InputError(f'--where: "{assignment}" has no value. Write KEY=VALUE, as in task.gap=2.')
-        if axis not in plan.axes:
-            hint = suggest(axis, plan.axes) if plan.axes else "This experiment has no sweep."
-            raise InputError(f'--where: "{axis}" is not a swept key. {hint}')
-        readings, swept = [text], dict.fromkeys(as_text(cell.point[axis]) for cell in cells)
-        with contextlib.suppress(ValueError):
-            readings.append(json.loads(text))
-        if not (cells := [cell for cell in cells if cell.point[axis] in readings]):
-            raise InputError(f"--where: {axis} was never {text}. Choose from: {', '.join(swept)}.")
-    return cells
+        values[axis] = text
+        if all(cell.point.get(axis) != text for cell in results.plan.cells):
+            with contextlib.suppress(ValueError):
+                values[axis] = json.loads(text)
+    try:
+        return matching_cells(results.plan, condition, values)
+    except InputError as error:
+        raise InputError(f"--{error}") from None
 
 
 def _top_run(results: Results, cells: list[Cell], replicate: int | None, best: bool) -> tuple[Cell, int, int]:

@@ -97,10 +97,8 @@ def survey(heredity: Array) -> Record:
 
     levels = means[BIT, :CODING_SITES].reshape(3, INPUT_COUNT, -1) * 2 ** np.arange(BITS_PER_WEIGHT)[::-1]
     seeing = _WEIGHT_STEP * (levels.sum(axis=2)[:, :FIRST_OF_THE_BODY].reshape(3, -1, VISIBLE) - _MIDDLE)
-    liking, approach = (
-        seeing[EVALUATION].mean(axis=0),
-        (seeing[HIGH_BIT:] * _TOWARDS[..., None]).mean(axis=(0, 1)),
-    )
+    liking = seeing[EVALUATION].mean(axis=0)
+    approach = (seeing[HIGH_BIT:] * _TOWARDS[..., None]).mean(axis=(0, 1))
     networks, about = np.array(_GROUPS, object).T
     return {
         "network": networks,

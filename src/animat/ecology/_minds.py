@@ -21,10 +21,8 @@ def think(agent: Any, inputs: Array, values: Array, rules: Any, key: Key) -> int
     evaluation = _net(agent, EVALUATION, inputs, values)
     if rules.rehearsals and agent.move != NO_MOVE and evaluation != agent.evaluation:
         _learn(agent, evaluation > agent.evaluation, rules, key)
-    agent.high_net, agent.low_net = (
-        _net(agent, HIGH_BIT, inputs, values),
-        _net(agent, LOW_BIT, inputs, values),
-    )
+    agent.high_net = _net(agent, HIGH_BIT, inputs, values)
+    agent.low_net = _net(agent, LOW_BIT, inputs, values)
     move = _sample(_logistic(agent.high_net), _logistic(agent.low_net), rules.wavering, draw(key, 0))
     agent.move, agent.evaluation = move, evaluation
     for sense in range(SENSES):

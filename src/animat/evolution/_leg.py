@@ -87,10 +87,8 @@ class Leg:
         if not self._scoring.proofs:
             return int(self._stage.judge.solved(scores).argmax())
         champion = int(scores.argmax())
-        genome, kept = (
-            brood.genomes.take(np.array([run * len(scores) + champion])),
-            self._populations.living(run),
-        )
+        genome = brood.genomes.take(np.array([run * len(scores) + champion]))
+        kept = self._populations.living(run)
         return champion if brood.ids[champion] in kept and self._scoring.is_proved(genome, run) else None
 
     def _empty(self, window: Window, settle: bool, stopped: Array) -> None:

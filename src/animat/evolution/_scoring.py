@@ -41,9 +41,8 @@ class Scoring:
         for name, values in (("score", scores + merit), *((name, found[name]) for name in self._measured)):
             if not (finite := np.isfinite(values)).all():
                 raise AnimatError(
-                    f"Agent {ids[finite.argmin() % len(ids)]} of generation {generation} has a {name} "
-                    "that is "
-                    "not a finite number, so it cannot be selected on. Make it a number for every agent."
+                    f"Agent {ids[finite.argmin() % len(ids)]} of generation {generation} has a {name} that "
+                    "is not a finite number, so it cannot be selected on. Make it a number for every agent."
                 )
         bonuses, by_case = [factor.bonus(found) for factor in self._factors], found["case_scores"]
         if setup.search.wants_cases:

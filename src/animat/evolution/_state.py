@@ -31,11 +31,9 @@ class State:
     def restore(cls, saved: Record) -> "State":
         state = cls(0, nested_ragged("founders", saved) if "founders.values" in saved else None)
         vars(state).update({name: value.item() for name, value in nested("figure", saved).items()})
-        state.search, state.pedigree, state.best = (
-            nested("search", saved),
-            nested("pedigree", saved),
-            saved["best"],
-        )
+        state.search = nested("search", saved)
+        state.pedigree = nested("pedigree", saved)
+        state.best = saved["best"]
         return state
 
     def save(self) -> Record:

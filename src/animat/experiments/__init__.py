@@ -10,6 +10,7 @@ from animat.experiments._importing import (
 from animat.experiments._maximizing import Maximum, maximize as maximize
 from animat.experiments._plans import figures as figures
 from animat.experiments._plans._cell import Cell as Cell, describe_point as describe_point
+from animat.experiments._plans._choosing import matching_cells as matching_cells
 from animat.experiments._plans._plan import Plan as Plan
 from animat.experiments._plans._reference import (
     columns_reference as columns_reference,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from animat import own_code
 from animat.errors import AnimatError, InputError, SettingsError
 from animat.evolution import BaseSetup, Setup
 from animat.experiments._plans._cell import Cell, Founders
@@ -30,7 +31,7 @@ class Sources:
         """Raises `SettingsError` unless every replicate can be given founders that fit."""
         if not isinstance(setup, Setup):
             return None
-        paths = [self._home / Path(name.replace("\\", "/")).expanduser() for name in setup.search.start_from]
+        paths = [own_code.path_in(self._home, name) for name in setup.search.start_from]
         if not paths:
             return None
         try:

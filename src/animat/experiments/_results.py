@@ -16,6 +16,7 @@ from animat.experiments._folders._folder import Folder, explaining_errors, plan_
 from animat.experiments._folders._stored_runs import StoredRun
 from animat.experiments._mapping import map_agents
 from animat.experiments._plans._cell import Cell
+from animat.experiments._plans._choosing import only_cell
 from animat.experiments._plans._layers import TRAINED
 from animat.experiments._plans._plan import Plan
 from animat.genomes import OPERATORS, Genomes
@@ -23,7 +24,6 @@ from animat.kernels import Array
 from animat.kernels.records import from_bytes, nested_ragged
 from animat.problems import Agent
 from animat.search import NO_PARENT, Operator
-from animat.settings import as_toml
 from animat.tasks import Task
 
 _STORED_FOR_NULL = {"solved_at": UNSOLVED, "parent": NO_PARENT, "mate": NO_PARENT}
@@ -271,6 +271,10 @@ class Results:
         ]
         return map_agents(function, self._runs[self._labels], agents, workers)
 
+    def cell(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Cell:
+        """One condition at one point of the sweep. The arguments are as in `agent`."""
+        return only_cell(self.plan, condition, where or {})
+
     def stored(
         self,
         condition: str | None = None,
@@ -338,32 +342,6 @@ class Results:
             .select("_order", *self._labels, *columns, *recorded)
         )
 
-    def cell(self, condition: str | None = None, *, where: Mapping[str, Any] | None = None) -> Cell:
-        """One condition at one point of the sweep. The arguments are as in `agent`."""
-        cells = list(self.plan.cells)
-        if condition is not None:
-            if condition not in self.plan.conditions:
-                raise InputError(
-                    f"condition: {condition!r} is not known. {suggest(str(condition), self.plan.conditions)}"
-                )
-            cells = [cell for cell in cells if cell.condition == condition]
-        for axis, value in (where or {}).items():
-            if axis not in self.plan.axes:
-                hint = suggest(axis, self.plan.axes) if self.plan.axes else "This experiment has no sweep."
-                raise InputError(f"where: {axis!r} is not a swept key. {hint}")
-            swept = _distinct([cell.point[axis] for cell in cells])
-            cells = [cell for cell in cells if _is_value(cell.point[axis], value)]
-            if not cells:
-                raise InputError(f"where: {axis} was never {value!r}. Choose from: {', '.join(swept)}.")
-        if len(names := _distinct([cell.condition for cell in cells])) > 1:
-            raise InputError(f"There are several conditions. Name one of: {', '.join(names)}.")
-        for axis in self.plan.axes:
-            if len(swept := _distinct([cell.point[axis] for cell in cells])) > 1:
-                raise InputError(
-                    f'{axis} is swept over {", ".join(swept)}. Choose, as in where={{"{axis}": {swept[0]}}}.'
-                )
-        return cells[0]
-
 
 def load(path: str | Path) -> Results:
     """Open a results folder. Only its plan and its list of runs are read until a table is asked for."""
@@ -373,12 +351,3 @@ def load(path: str | Path) -> Results:
 def _agents(cell: Cell, genomes: Genomes, generation: int | None) -> list[Agent]:
     task, brain = cell.task_settings(generation), brains.FAMILY.restore(cell.settings["brain"])
     return [Agent(brain, genomes[index].copy(), task) for index in range(len(genomes))]
-
-
-def _distinct(values: list[Any]) -> list[str]:
-    return list(dict.fromkeys(map(as_toml, values)))
-
-
-def _is_value(swept: Any, wanted: Any) -> bool:
-    """A column that mixes lists and numbers shows them as text, so that text is accepted too."""
-    return bool(swept == (list(wanted) if isinstance(wanted, tuple) else wanted) or as_toml(swept) == wanted)

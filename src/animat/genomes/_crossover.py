@@ -25,10 +25,8 @@ def cross(genomes: Genomes, parents: Array, mates: Array, keys: Array, kind: Cro
 
 def from_mate(keys: Array, parts: int, kind: Crossover) -> Array:
     """Which of a genome's parts each child takes from its mate, `[child, part]`."""
-    sides, parents = (
-        Genomes.of_rows(np.arange(2, dtype=np.uint8)[:, None].repeat(parts, 1)),
-        np.zeros(len(keys), np.int64),
-    )
+    sides = Genomes.of_rows(np.arange(2, dtype=np.uint8)[:, None].repeat(parts, 1))
+    parents = np.zeros(len(keys), np.int64)
     return cross(sides, parents, parents + 1, keys, kind).values.view(bool).reshape(-1, parts)
 
 

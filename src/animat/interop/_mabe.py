@@ -126,10 +126,8 @@ class _Reader:
         )
         brain, task = self._brain, self._task
         agents = [Agent(brain, _genome(file, *row)) for row in rows["id", "length", "sites"].iter_rows()]
-        genomes, found = (
-            Genomes.of([agent.genome for agent in agents]),
-            evaluate_all(agents, task, measures=MEASURES),
-        )
+        genomes = Genomes.of([agent.genome for agent in agents])
+        found = evaluate_all(agents, task, measures=MEASURES)
         del found["case_scores"]
         rows = rows.select("generation", "id").with_columns(**found, **describe(brain, task, genomes))
         chance = brain.decode(genomes, task.sensors, task.actions).chance
@@ -145,11 +143,9 @@ class _Reader:
         # Our real numbers have half of MABE's digits, which now and then turns a case.
         if len(wrong) > (len(both) / 2 if self._brain.real else 0):
             raise InputError(
-                f"{file}: organism {wrong['id'][0]} scores {wrong['score'][0]:.6f} under these "
-                "settings, but MABE "
-                f"recorded {wrong['theirs'][0]:.6f}. Put any setting that was given with -p into the "
-                ".cfg files. "
-                "For a MABE from before October 2020, set BRAIN_MARKOV-recurrentOutput = 1."
+                f"{file}: organism {wrong['id'][0]} scores {wrong['score'][0]:.6f} under these settings, but "
+                f"MABE recorded {wrong['theirs'][0]:.6f}. Put any setting that was given with -p into the "
+                ".cfg files. For a MABE from before October 2020, set BRAIN_MARKOV-recurrentOutput = 1."
             )
         self.checked, self.agreeing = self.checked + len(both), self.agreeing + len(both) - len(wrong)
 

@@ -94,10 +94,8 @@ def write_transition_matrix(
     agent: Agent, path: str | Path, task: Task | None = None, *, assume_independent: bool = False
 ) -> Path:
     """Write the three parts of `transition_matrix` into an `.npz` file, under their names."""
-    path, matrix = (
-        Path(path).expanduser(),
-        transition_matrix(agent, task, assume_independent=assume_independent),
-    )
+    path = Path(path).expanduser()
+    matrix = transition_matrix(agent, task, assume_independent=assume_independent)
     with explaining_errors(path), path.open("wb") as file:
         np.savez_compressed(file, **matrix._asdict())
     return path

@@ -19,6 +19,7 @@ def write_tables(results: Results, folder: str | Path) -> list[Path]:
         for name, pieces in (
             ("runs", [results.runs]),
             ("tests", [results.tests] if len(results.plan.tests) > 1 else []),
+            ("operators", [results.operators] if "operators" in results.plan.tables else []),
             *(
                 (table, results.pieces(table))
                 for table in get_args(Table)[1:]

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 TILE = 64
-INDEX = ir.IntType(64)
+INDEX, WORD = ir.IntType(64), ir.IntType(32)
 
 _LANE_TYPES = {
     types.uint8: ir.IntType(8),
@@ -83,16 +83,22 @@ def vector(context: Any, builder: Any, operand: Any, kind: TileType) -> Any:
 
 def spread(builder: Any, value: Any, kind: TileType) -> Any:
     first = builder.insert_element(ir.Constant(kind.of(value.type), None), value, INDEX(0))
-    return builder.shuffle_vector(first, first, ir.Constant(kind.of(ir.IntType(32)), None))
+    return pick(builder, first, first, [0] * kind.lanes)
+
+
+def pick(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
+    """Some lanes of two vectors, numbered on from the first to the second."""
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(WORD, len(lanes)), list(lanes)))
 
 
 def halves(builder: Any, values: Any) -> list[Any]:
     lanes = values.type.count // 2
-    picks = (
-        ir.Constant(ir.VectorType(ir.IntType(32), lanes), [*range(first, first + lanes)])
-        for first in (0, lanes)
-    )
-    return [builder.shuffle_vector(values, values, pick) for pick in picks]
+    return [pick(builder, values, values, range(first, first + lanes)) for first in (0, lanes)]
+
+
+def as_bytes(builder: Any, floats: Any) -> Any:
+    words, small = (ir.VectorType(lane, floats.type.count) for lane in (WORD, ir.IntType(8)))
+    return builder.trunc(builder.fptosi(floats, words), small)
 
 
 def address_of(context: Any, builder: Any, array: Any, start: Any, count: Any) -> Any:

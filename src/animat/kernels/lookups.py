@@ -5,17 +5,24 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from animat.kernels._lowering import INDEX, TILE, TileType, address_of, call, halves, primitive, spread
+from animat.kernels._lowering import (
+    INDEX,
+    TILE,
+    WORD,
+    TileType,
+    address_of,
+    as_bytes,
+    call,
+    halves,
+    pick,
+    primitive,
+    spread,
+)
 
 ENTRIES = 16
 """The bytes in a table for `look_up`."""
 
 _BYTES = TileType(types.uint8)
-_WORD = ir.IntType(32)
-
-
-def _picks(numbers: list[int]) -> Any:
-    return ir.Constant(ir.VectorType(_WORD, len(numbers)), numbers)
 
 
 @primitive(lambda *_: _BYTES)
@@ -27,12 +34,12 @@ def look_up(context: Any, builder: Any, tables: Any, start: Any, indices: Any) -
     )
     _, _, features = context.codegen().magic_tuple()
     if "+avx2" in features.split(","):  # Left to itself, LLVM would use half of each register.
-        twice = builder.shuffle_vector(table, table, _picks([*range(ENTRIES)] * 2))
-        found = (
+        twice = pick(builder, table, table, [*range(ENTRIES)] * 2)
+        low, high = (
             call(builder, "llvm.x86.avx2.pshuf.b", half.type, twice, half)
             for half in halves(builder, indices[1])
         )
-        return builder.shuffle_vector(*found, _picks([*range(TILE)]))
+        return pick(builder, low, high, range(TILE))
     found, inside = indices[1], builder.and_(indices[1], spread(builder, ir.IntType(8)(ENTRIES - 1), _BYTES))
     for lane in map(INDEX, range(TILE)):
         entry = builder.extract_element(table, builder.extract_element(inside, lane))
@@ -55,7 +62,7 @@ def like(context: Any, builder: Any, array: Any, tile: Any) -> Any:
     """`like(array, tile)`: whole numbers in the type of an array; any to a wider one, or floats to bytes."""
     kind = TileType(array[0].dtype, tile[0].lanes)
     if tile[0].is_real:
-        return builder.trunc(builder.fptosi(tile[1], kind.of(_WORD)), kind.vector)
+        return as_bytes(builder, tile[1])
     if kind.is_real:
-        return builder.sitofp(builder.zext(tile[1], kind.of(_WORD)), kind.vector)
+        return builder.sitofp(builder.zext(tile[1], kind.of(WORD)), kind.vector)
     return builder.zext(tile[1], kind.vector)

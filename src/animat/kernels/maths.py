@@ -14,6 +14,7 @@ from numba import types
 from animat.kernels._jit import inline
 from animat.kernels._lowering import (
     INDEX,
+    WORD,
     TileType,
     call,
     first_tile,
@@ -26,7 +27,6 @@ from animat.kernels._lowering import (
 )
 from animat.kernels.tiles import Tile, where
 
-_WORD = ir.IntType(32)
 _MANTISSA_BITS, _EXPONENT_BIAS = 23, 127
 
 # Each is the sum of its parts, the first of which has so few bits that multiples of it are exact.
@@ -92,25 +92,25 @@ def bit_at(context: Any, builder: Any, word: Any, positions: Any) -> Any:
     kind = positions[0]
     words = spread(builder, scalar(context, builder, word, types.int32), kind)
     shifted = builder.lshr(words, builder.fptosi(positions[1], words.type))
-    return builder.sitofp(builder.and_(shifted, spread(builder, _WORD(1), kind)), kind.vector)
+    return builder.sitofp(builder.and_(shifted, spread(builder, WORD(1), kind)), kind.vector)
 
 
 @primitive(first_tile)
 def _power_of_two(context: Any, builder: Any, exponents: Any) -> Any:
     kind = exponents[0]
     biased = builder.add(
-        builder.fptosi(exponents[1], kind.of(_WORD)), spread(builder, _WORD(_EXPONENT_BIAS), kind)
+        builder.fptosi(exponents[1], kind.of(WORD)), spread(builder, WORD(_EXPONENT_BIAS), kind)
     )
-    return builder.bitcast(builder.shl(biased, spread(builder, _WORD(_MANTISSA_BITS), kind)), kind.vector)
+    return builder.bitcast(builder.shl(biased, spread(builder, WORD(_MANTISSA_BITS), kind)), kind.vector)
 
 
 @primitive(first_tile)
 def _exponent(context: Any, builder: Any, tile: Any) -> Any:
     kind = tile[0]
     biased = builder.lshr(
-        builder.bitcast(tile[1], kind.of(_WORD)), spread(builder, _WORD(_MANTISSA_BITS), kind)
+        builder.bitcast(tile[1], kind.of(WORD)), spread(builder, WORD(_MANTISSA_BITS), kind)
     )
-    return builder.sitofp(builder.sub(biased, spread(builder, _WORD(_EXPONENT_BIAS), kind)), kind.vector)
+    return builder.sitofp(builder.sub(biased, spread(builder, WORD(_EXPONENT_BIAS), kind)), kind.vector)
 
 
 @primitive(lambda *_: types.int32)
@@ -121,7 +121,7 @@ def count_at_most(context: Any, builder: Any, tile: Any, limit: Any) -> Any:
         *(halves(builder, vector(context, builder, side, tile[0])) for side in (tile, limit)), strict=True
     ):
         lanes = builder.bitcast(builder.fcmp_ordered("<=", *half), ir.IntType(tile[0].lanes // 2))
-        counts.append(builder.ctpop(builder.zext(lanes, _WORD)))
+        counts.append(builder.ctpop(builder.zext(lanes, WORD)))
     return builder.add(*counts)
 
 

@@ -26,6 +26,7 @@ from animat.kernels._lowering import (
     TILE,
     TileType,
     address_of,
+    as_bytes,
     call,
     first_tile,
     primitive,
@@ -137,7 +138,7 @@ def store(context: Any, builder: Any, array: Any, start: Any, count: Any, tile: 
     address, items, whole, lanes = _span(context, builder, array, start, count, tile[0])
     values = tile[1]
     if values.type != items:
-        values = builder.trunc(builder.fptosi(values, tile[0].of(cgutils.int32_t)), items)
+        values = as_bytes(builder, values)
     with builder.if_else(whole, likely=True) as (all_lanes, some_lanes):
         with all_lanes:
             builder.store(values, address, align=1)

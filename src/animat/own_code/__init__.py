@@ -1,7 +1,16 @@
 """Users' own tasks, brains and functions: finding them, calling them, and noticing when they change."""
 
 from animat.own_code._calling import call
-from animat.own_code._finding import find, home, is_own, is_reference, loading_from, name_of, remember
+from animat.own_code._finding import (
+    find,
+    home,
+    is_own,
+    is_reference,
+    loading_from,
+    name_of,
+    path_in,
+    remember,
+)
 from animat.own_code._fingerprints import digest_code, digest_file, files_read
 from animat.own_code._transit import by_value
 
@@ -17,5 +26,6 @@ __all__ = [
     "is_reference",
     "loading_from",
     "name_of",
+    "path_in",
     "remember",
 ]

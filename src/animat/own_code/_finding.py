@@ -60,6 +60,11 @@ def home() -> Path:
     return (loader.folder if loader and loader.folder else Path()).absolute()
 
 
+def path_in(folder: Path, typed: str) -> Path:
+    """A path in a setting, which may have been written on Windows."""
+    return folder / Path(typed.replace("\\", "/")).expanduser()
+
+
 def find(reference: str) -> Any:
     """What a reference names; raises `InputError` if there is no such thing."""
     folder, files = _loader.get() or _Loader(Path(), {})
@@ -69,7 +74,7 @@ def find(reference: str) -> Any:
     if not (place and name.isidentifier()):
         raise InputError(f'"{reference}" names nothing. Write "my_file.py:Name" or "package.module:Name".')
     if place.lower().endswith(".py"):
-        path = (folder / Path(place.replace("\\", "/")).expanduser()).resolve()
+        path = path_in(folder, place).resolve()
         if path not in files:
             files[path] = _run_file(path)
         names = files[path]

@@ -93,8 +93,6 @@ class Evaluator:
             Recording(brain, task, len(keys), trials.cases.shape[1], *self._kept) if self._records else None
         )
         episodes = roll_out(brain, networks, keys, task, trials, recording)
-        scores, measured = (
-            episodes.scores(),
-            measure_behaviour(task, episodes, recording, self._measures).values(),
-        )
+        scores = episodes.scores()
+        measured = measure_behaviour(task, episodes, recording, self._measures).values()
         return np.column_stack([scores.mean(axis=1), *measured, *([scores] if self._by_case else [])])

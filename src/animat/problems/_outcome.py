@@ -83,10 +83,8 @@ def evaluate_all(
         raise InputError("agents: pass a list of one or more agents, all with the same brain.")
     brain, (task, _), choices = agents[0].brain, agents[0].on(task), _Wanted(measures=measures).measures
     check_measures(choices, brain, task, ("measures",), selected=False)
-    encoding, trials = (
-        brain.encoding(task.sensors, task.actions),
-        chosen_trials(task, cases, seed, len(agents)),
-    )
+    encoding = brain.encoding(task.sensors, task.actions)
+    trials = chosen_trials(task, cases, seed, len(agents))
     genomes = Genomes.of([encoding.read(agent.genome) for agent in agents])
     found = Evaluator(brain, task, choices, by_case=True)(
         genomes, trials, brain_keys(trials.keys)[trials.worlds]

@@ -41,11 +41,9 @@ class Archives:
         seats, won = (first_run + run, slots.ravel()[winners]), genomes.take(winners)
         self.places[seats] = _EMPTY
         first = self._append(won)
-        self.places[seats], self.ids[seats], self._lengths[seats] = (
-            first + np.arange(len(won)),
-            ids[agent],
-            won.lengths,
-        )
+        self.places[seats] = first + np.arange(len(won))
+        self.ids[seats] = ids[agent]
+        self._lengths[seats] = won.lengths
         self._verdict.scores[seats] = verdict.scores[run, agent]
         self._verdict.measures[seats] = verdict.measures[run, agent]
 

@@ -112,10 +112,8 @@ class _Generations:
     def __init__(self, settings: GA, encoding: Encoding, seeds: Array, saved: Sequence[Record]) -> None:
         self._settings, self._size = settings, settings.population
         self._breeder = Breeder(encoding, seeds, settings.crossover, settings.mutate_crossed)
-        self._first_agents, self._counts = (
-            self._size * np.arange(len(seeds))[:, None],
-            np.full(len(seeds), self._size),
-        )
+        self._first_agents = self._size * np.arange(len(seeds))[:, None]
+        self._counts = np.full(len(seeds), self._size)
         if saved:
             ids, genomes, verdicts = zip(*map(Members.restore, saved), strict=True)
             self._ids = np.array(ids)
@@ -148,10 +146,8 @@ class _Generations:
         ]
         if elites := self._settings.elites:
             chosen[0][:, :elites] = (-self._verdict.log_fitness).argsort(axis=1, kind="stable")[:, :elites]
-        places, ids = (
-            [own + self._first_agents for own in chosen],
-            self._size + (generation - 1) * count + np.arange(count),
-        )
+        places = [own + self._first_agents for own in chosen]
+        ids = self._size + (generation - 1) * count + np.arange(count)
         parents, fitness = [self._ids.take(own) for own in places], self._verdict.log_fitness.take(places[0])
         return self._breeder.offspring(ids, self._genomes, places, parents, fitness, elites)
 

@@ -122,10 +122,8 @@ class MapElites(MatingSearch):
 
 class _Grid:
     def __init__(self, axes: Sequence[Axis]) -> None:
-        self._edges, self._shape = (
-            [bin_edges(axis.low, axis.high, axis.bins) for axis in axes],
-            [axis.bins + 2 for axis in axes],
-        )
+        self._edges = [bin_edges(axis.low, axis.high, axis.bins) for axis in axes]
+        self._shape = [axis.bins + 2 for axis in axes]
         for edges in self._edges:
             edges[-1] = np.nextafter(edges[-1], np.inf)
 

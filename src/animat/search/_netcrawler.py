@@ -94,10 +94,8 @@ class _Crawlers:
         if not self._generation:
             best = verdict.log_fitness.argmax(axis=1)
             self._ids, self._genomes = brood.ids[best, None], brood.genomes.take(runs * len(brood.ids) + best)
-            self._scores, self._fitness = (
-                verdict.scores[runs, best, None],
-                verdict.log_fitness[runs, best, None],
-            )
+            self._scores = verdict.scores[runs, best, None]
+            self._fitness = verdict.log_fitness[runs, best, None]
             return
         # Against the best so far: against the parent, small losses would add up.
         gain = (verdict.log_fitness - self._fitness)[:, 0] - self._steering[_SLACK]
@@ -135,7 +133,5 @@ class _Crawlers:
         if (due := steering[_COUNTED] >= _MUTANTS_PER_ESTIMATE).any():
             share = (steering[_NEUTRAL, due] / _MUTANTS_PER_ESTIMATE).clip(_LEAST_SHARE, 1 - _LEAST_SHARE)
             wanted = steering[_MUTATIONS, due] * (-1 / np.log(share)).clip(1 / _MOST_CHANGE, _MOST_CHANGE)
-            steering[_MUTATIONS, due], steering[_COUNTED:, due] = (
-                wanted.clip(1, self._genomes.lengths[due]),
-                0,
-            )
+            steering[_MUTATIONS, due] = wanted.clip(1, self._genomes.lengths[due])
+            steering[_COUNTED:, due] = 0

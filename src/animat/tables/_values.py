@@ -18,10 +18,8 @@ _EXTRA, _LINE, _NUMBER = "extra", "line", "number "
 
 
 def read(header: Header, positions: Sequence[int]) -> list[Column]:
-    columns, names = (
-        [_Reader(header, position) for position in positions],
-        list(map(str, range(len(header.names)))),
-    )
+    columns = [_Reader(header, position) for position in positions]
+    names = list(map(str, range(len(header.names))))
     rows = pl.scan_csv(
         header.path,
         glob=False,

@@ -63,7 +63,7 @@ class Classification(Task):
 
     @property
     def files(self) -> list[Path]:
-        return [self._home / Path(self.file.replace("\\", "/")).expanduser()] if self.file else []
+        return [own_code.path_in(self._home, self.file)] if self.file else []
 
     @functools.cached_property
     def dataset(self) -> _datasets.Dataset:

@@ -109,9 +109,8 @@ def _legs(sensors: list[int], motor: list[int], hidden: list[int], _: list[int])
     if any(len(group) % LEGS for group in (sensors, motor, hidden)):
         raise SettingsError(
             ("wiring",),
-            f"{len(sensors)} sensors, {len(motor)} actions and {len(hidden)} hidden nodes cannot all "
-            "be shared "
-            f"among {LEGS} legs. For the hexapod, set hidden = 12.",
+            f"{len(sensors)} sensors, {len(motor)} actions and {len(hidden)} hidden nodes cannot all be "
+            f"shared among {LEGS} legs. For the hexapod, set hidden = 12.",
         )
     leg, role = {}, {}
     for number, group in enumerate((sensors, motor, hidden)):

@@ -46,12 +46,10 @@ class Fixed:
     def __init__(
         self, blueprint: Blueprint, coding: VectorCoding, ranges: Array, sensors: int, resting: float | None
     ) -> None:
-        self._blueprint, self.neurons, self._sensors, self._resting = (
-            blueprint,
-            blueprint.neurons,
-            sensors,
-            resting,
-        )
+        self._blueprint = blueprint
+        self.neurons = blueprint.neurons
+        self._sensors = sensors
+        self._resting = resting
         low, high = np.where(blueprint.numbers == FIXED, 1.0, ranges[blueprint.rows[:, KIND]].T)
         self._middles, self._halves = (high + low) / 2, (high - low) / 2
         self.encoding = coding.encoding(
@@ -84,10 +82,8 @@ class Fixed:
 
     def _centre_crossing(self, numbers: Array) -> Array:
         """Each bias cancels the input that its neuron has when all neurons are half on."""
-        values, (_, kinds, sources, _) = (
-            self._values(self.encoding.numbers(self.encoding.nearest(numbers))),
-            self._blueprint.rows.T,
-        )
+        values = self._values(self.encoding.numbers(self.encoding.nearest(numbers)))
+        _, kinds, sources, _ = self._blueprint.rows.T
         resting = self._resting or 0.0
         carried = np.select([kinds == WEIGHT, kinds == PRODUCT], [resting, resting**2]) * (
             sources >= self._sensors

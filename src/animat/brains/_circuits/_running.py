@@ -55,10 +55,8 @@ class Circuits:
 class _Running:
     def __init__(self, circuits: Circuits, agents: int, cases: int) -> None:
         words, actions, sensors = circuits.signatures, circuits.actions, circuits.sensors
-        codes, values = (
-            (words.values >> np.uint64(32)).view(np.int64),
-            words.values.astype(np.uint32).view(np.float32),
-        )
+        codes = (words.values >> np.uint64(32)).view(np.int64)
+        values = words.values.astype(np.uint32).view(np.float32)
         layout = codes, values, words.starts, cases, sensors, circuits.neurons
         size, tiles = _lay_out(*layout, np.empty(0, np.uint32), np.empty(0, np.float32))
         self._program, self._tiles = np.zeros(size, np.uint32), aligned_zeros((tiles,), np.float32)
@@ -66,10 +64,8 @@ class _Running:
         self._program[:_BLOCKS] = circuits.neurons, circuits.gated, circuits.centred
         # The actions, and then each neuron's state.
         self._channels = aligned_zeros((actions + circuits.neurons, agents, cases), np.float32)
-        self._actions, self.memory = (
-            self._channels[:actions],
-            self._channels[2 * actions :][: circuits.hidden],
-        )
+        self._actions = self._channels[:actions]
+        self.memory = self._channels[2 * actions :][: circuits.hidden]
         self._idle = np.zeros((sensors, agents, cases), np.float32), np.arange(agents)
         self._channels[actions] = circuits.nudge
         self.set_memory(self.memory)

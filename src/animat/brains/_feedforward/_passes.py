@@ -12,10 +12,8 @@ def activate(spans: Array, weights: Array, inputs: Array, kept: int) -> Array:
     """The last `kept` units, `[unit, agent, case]`. Here the lanes are cases."""
     sensors, agents, cases = inputs.shape
     units = np.empty((sensors + len(spans), REALS), np.float32)
-    tiles, found = (
-        np.empty((weights.shape[1], REALS), np.float32),
-        np.empty((kept, agents, cases), np.float32),
-    )
+    tiles = np.empty((weights.shape[1], REALS), np.float32)
+    found = np.empty((kept, agents, cases), np.float32)
     for agent in range(agents):
         for weight in range(len(tiles)):
             _put(tiles, weight, full(weights[agent, weight]))
@@ -48,14 +46,10 @@ def descend(
         rows: The examples that each network is shown in an epoch, `[lane, turn]`.
     """
     weights, changes, rates, lows, highs = state[0], state[1], state[2], state[3], state[4]
-    units, deltas = (
-        np.zeros((sensors + len(spans), REALS), np.float32),
-        np.zeros((sensors + len(spans), REALS), np.float32),
-    )
-    targets, slopes = (
-        np.zeros((examples.shape[1] - sensors, REALS), np.float32),
-        np.zeros(weights.shape, np.float32),
-    )
+    units = np.zeros((sensors + len(spans), REALS), np.float32)
+    deltas = np.zeros((sensors + len(spans), REALS), np.float32)
+    targets = np.zeros((examples.shape[1] - sensors, REALS), np.float32)
+    slopes = np.zeros(weights.shape, np.float32)
     for _ in range(epochs):
         for turn in range(rows.shape[1]):
             for lane in range(len(rows)):

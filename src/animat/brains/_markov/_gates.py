@@ -36,11 +36,9 @@ def _translate(
 ) -> tuple[Array, Array]:
     draft = new_draft(sensors, written, starts, _ROWS_PER_GATE)
     code, code_starts = np.empty(64 * len(genes), np.int32), np.zeros(len(starts), np.int64)
-    results, sources, outputs = (
-        np.empty(written, np.int64),
-        np.empty(SLOTS, np.int64),
-        np.empty(SLOTS, np.int64),
-    )
+    results = np.empty(written, np.int64)
+    sources = np.empty(SLOTS, np.int64)
+    outputs = np.empty(SLOTS, np.int64)
     for genome in range(len(starts) - 1):
         results[:] = ZERO
         for gene in range(starts[genome], starts[genome + 1]):
@@ -150,10 +148,8 @@ def _emit_neuron(draft: Array, total: int, weights: Array, inputs: Array) -> int
 
 @inline
 def _emit_neat(draft: Array, body: Array, inputs: Array) -> int:
-    function, value = (
-        _NEAT_FUNCTIONS[body[0] % len(_NEAT_FUNCTIONS)],
-        _emit_neuron(draft, ZERO, body[1:], inputs),
-    )
+    function = _NEAT_FUNCTIONS[body[0] % len(_NEAT_FUNCTIONS)]
+    value = _emit_neuron(draft, ZERO, body[1:], inputs)
     if function == _GAUSSIAN:
         function, value = op.EXP, emit(draft, op.SUBTRACT, ZERO, emit(draft, op.MULTIPLY, value, value, 0), 0)
     return value if function == _IDENTITY else emit(draft, function, value, ZERO, 0)

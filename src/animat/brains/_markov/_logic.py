@@ -77,8 +77,7 @@ def _list_gates(
     tables, sites = np.zeros((most, _TABLES, 2), np.uint64), gates.view(np.uint8)
     offsets, gate_starts = np.zeros((most, _TABLES), np.uint32), np.zeros(len(starts), np.uint64)
     chances, chance_starts = np.empty(draws * (LIMIT_TILES + 16) * REALS, np.float32), np.full(most, _CERTAIN)
-    # The halves of all words but that of zeros come first in the tiles, then the words being written.
-    first_written = 2 * (sensor_words + words)
+    first_written = _first_written(sensor_words, words)
     offsets[:, _WRITES:] = first_written * TILE
     listed = reads = writes = used = 0
     for agent in range(len(starts) - 1):
@@ -105,6 +104,12 @@ def _list_gates(
             gate, listed = next_gate(gates, gate), listed + 1
         gate_starts[agent + 1] = listed
     return tables, offsets, gate_starts, reads, writes, chances, chance_starts
+
+
+@inline
+def _first_written(sensor_words: int, words: int) -> int:
+    """The halves of all words but that of zeros come first in the tiles, then the words being written."""
+    return 2 * (sensor_words + words)
 
 
 @inline
@@ -144,7 +149,7 @@ def _step(
 ) -> None:
     """All gates use `reads` and `writes` tables, as loops of one length are faster. The spare ones are 0."""
     words, agents, cases = written.shape
-    plane, first_written = agents * cases, 2 * (len(sensors) + words) * TILE
+    plane, first_written = agents * cases, _first_written(len(sensors), words) * TILE
     for agent in running:
         for case in range(0, cases, TILE):
             lane, lanes, drawn = agent * cases + case, min(cases - case, TILE), 0

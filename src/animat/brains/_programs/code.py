@@ -129,10 +129,8 @@ def finish(draft: Array, results: Array, code: Array, start: int) -> tuple[Array
             values += 1
             learned += table * COLUMNS * (draft[row, 0] == LEARN)
             chance |= table > 0
-    code[start + VALUES], code[start + LEARNED], code[start + CHANCE], code[start + 3] = (
-        values,
-        learned,
-        chance,
-        0,
-    )
+    code[start + VALUES] = values
+    code[start + LEARNED] = learned
+    code[start + CHANCE] = chance
+    code[start + 3] = 0
     return code, end

@@ -72,10 +72,8 @@ class GPVector(TreeBrain):
 
     def list_gates(self, genome: Genomes, sensors: int, actions: int) -> list[Gate]:
         """A gate is a node of the tree. Its inputs and outputs are the elements that it takes and changes."""
-        genes, everything = (
-            self.genes(genome, sensors, actions).sites,
-            tuple(range(sensors + actions + self.hidden)),
-        )
+        genes = self.genes(genome, sensors, actions).sites
+        everything = tuple(range(sensors + actions + self.hidden))
         gates = []
         for gene in range(len(genes)):
             number, (i, j) = genes[gene, OPERATION] % len(_NAMES), _points(genes, gene, len(everything))

@@ -10,7 +10,7 @@ from animat.experiments._folders._batch import Batch
 from animat.experiments._folders._manifest import libraries
 from animat.experiments._folders._writer import Writer
 from animat.experiments._plans._cell import Cell
-from animat.experiments._running._progress import Report
+from animat.experiments._running._progress import OnProgress
 from animat.workers import Environment, Workers, with_environment
 
 # The most work that a kill costs a batch. Large states and large clusters get longer, so that the one
@@ -25,7 +25,7 @@ class Evolving:
 
     batch: Batch
     writer: Writer
-    report: Report
+    report: OnProgress
     states: list[bytes] | None = None
 
     @property

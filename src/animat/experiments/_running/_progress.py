@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 _SECONDS_BETWEEN_LINES = 15
 
-Report = Callable[[int, int], None]
+OnProgress = Callable[[int, int], None]
 """Takes the evaluations just made and the runs just finished."""
 
 
@@ -22,7 +22,7 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def progress_report(evaluations: int, runs_left: int, runs: int, shown: bool) -> Iterator[Report]:
+def progress_report(evaluations: int, runs_left: int, runs: int, shown: bool) -> Iterator[OnProgress]:
     console = Console(stderr=True, quiet=not shown)
     live = shown and (console.is_terminal or console.is_jupyter)
     columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}")

@@ -76,12 +76,10 @@ def add(draft: Array, target: float, kind: float, source: float, other: float, v
         if kind == PRODUCT and other < source:
             source, other = other, source
         row = end(draft)
-        draft[row, TARGET], draft[row, KIND], draft[row, SOURCE], draft[row, OTHER] = (
-            target,
-            kind,
-            source,
-            other,
-        )
+        draft[row, TARGET] = target
+        draft[row, KIND] = kind
+        draft[row, SOURCE] = source
+        draft[row, OTHER] = other
         draft[row, VALUE] = draft[row, FLAG] = 0
         draft[0, 0] += 1
     draft[row, VALUE] += value

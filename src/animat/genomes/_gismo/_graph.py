@@ -220,9 +220,8 @@ class GraphEncoding:
         )
         if not valid.all():
             raise InputError(
-                f"genome: row {valid.argmin()} is {rows[valid.argmin()].tolist()}, which this brain "
-                "cannot have. "
-                "Keep each value in its range, and give every neuron a bias and a time constant."
+                f"genome: row {valid.argmin()} is {rows[valid.argmin()].tolist()}, which this brain cannot "
+                "have. Keep each value in its range, and give every neuron a bias and a time constant."
             )
         codes, order = np.unique(codes_of(rows), return_index=True)
         if not len(codes) == len(rows) <= limits.rows or set(self._founder[:, TARGET]) - set(neurons):

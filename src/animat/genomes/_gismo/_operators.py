@@ -181,10 +181,8 @@ def _rewire(operator: int, draft: Array, limits: Limits, key: Key) -> bool:
         return False
     time_constant = _time_constant(limits, 2 * uniform(draw(key, 2)) - 1)
     if operator == ADD_PARAMETER:
-        source, target = (
-            _any_node(draft, limits, True, draw(key, 3)),
-            _any_node(draft, limits, False, draw(key, 4)),
-        )
+        source = _any_node(draft, limits, True, draw(key, 3))
+        target = _any_node(draft, limits, False, draw(key, 4))
         _add_between(draft, new, time_constant, source, 0.0, target, _WEIGHT, weight)
         return True
 
@@ -257,10 +255,8 @@ def _any_node(draft: Array, limits: Limits, or_sensor: bool, key: Key) -> float:
 
 @apart
 def _add_link(draft: Array, limits: Limits, weight: float, key: Key) -> bool:
-    kind, target = (
-        float(WEIGHT + below(draw(key, 0), limits.kinds)),
-        _any_node(draft, limits, False, draw(key, 1)),
-    )
+    kind = float(WEIGHT + below(draw(key, 0), limits.kinds))
+    target = _any_node(draft, limits, False, draw(key, 1))
     source = _any_node(draft, limits, True, draw(key, 2))
     other = _any_node(draft, limits, True, draw(key, 3)) if kind == PRODUCT else 0.0
     if find(draft, target, kind, source, other) != NONE:

@@ -109,10 +109,8 @@ class Architecture(Problem):
     def standard(self, name: Literal["layered", "complete"]) -> Array:
         """The matrix with one hidden layer and no short cuts, or that with every connection allowed."""
         wiring = self.wiring
-        matrix, first_output = (
-            np.zeros((wiring.units, wiring.units + 1), np.int64),
-            wiring.units - wiring.outputs,
-        )
+        matrix = np.zeros((wiring.units, wiring.units + 1), np.int64)
+        first_output = wiring.units - wiring.outputs
         matrix[wiring.targets, wiring.sources] = LEARNABLE
         if name == "layered":
             matrix[:first_output, wiring.inputs : BIAS] = ABSENT

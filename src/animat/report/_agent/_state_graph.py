@@ -65,10 +65,8 @@ def _draw_graph(panel: Axes, states: list[str], moves: pl.DataFrame, labelled: b
     curves = [_curve(places[before], places[after]) for before, after in moves["before", "after"].iter_rows()]
     for curve, count in zip(curves, moves["count"], strict=True):
         weight = np.sqrt(count / moves["count"][0])
-        colour, width = (
-            to_hex(1 - (0.35 + 0.65 * weight) * (1 - np.array(to_rgb(STRONG)))),
-            0.3 + 1.6 * weight,
-        )
+        colour = to_hex(1 - (0.35 + 0.65 * weight) * (1 - np.array(to_rgb(STRONG))))
+        width = 0.3 + 1.6 * weight
         arrow = FancyArrowPatch(path=Path(curve), arrowstyle="-|>", mutation_scale=9, color=colour, lw=width)
         panel.add_patch(arrow).set_zorder(1 + weight)
     if labelled:

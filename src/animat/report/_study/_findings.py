@@ -54,8 +54,7 @@ def architectures(compared: pl.DataFrame) -> list[str]:
         found = own.filter(pl.col("p_holm") < 0.05)["difference"]
         sentences.append(
             f"On new seeds, the evolved architectures score higher than the {name} one in "
-            f"{(found > 0).sum()} "
-            f"of {len(own)} comparisons, and lower in {(found < 0).sum()}."
+            f"{(found > 0).sum()} of {len(own)} comparisons, and lower in {(found < 0).sum()}."
         )
     return sentences
 

@@ -36,10 +36,8 @@ class Sections(Parts):
 
     def __init__(self, results: Results, baseline: str) -> None:
         super().__init__(results, baseline)
-        self._time, self._dots = (
-            time_axis(self._plan),
-            Dots(self._plan, results.runs, self._plan.axes, self._looks),
-        )
+        self._time = time_axis(self._plan)
+        self._dots = Dots(self._plan, results.runs, self._plan.axes, self._looks)
         self._final = self._with_values(self._plan.report.final)
         self.comparisons = [self._compare(column) for column in self._final if "final" in self._wanted]
         self.tested = [
@@ -230,10 +228,8 @@ class Sections(Parts):
         for (schema,), own in (
             analysis.schema_counts(self._results).partition_by("schema", as_dict=True).items()
         ):
-            along, floor = (
-                Along("generation", "Generation", is_time=True),
-                "bound" * bool(own["bound"].count()),
-            )
+            along = Along("generation", "Generation", is_time=True)
+            floor = "bound" * bool(own["bound"].count())
             drawings = self._artist.curves(own, "count", "Instances", along, floor, "the theorem's bound")
             yield Plate("schemas", f"Instances of {schema}.", drawings)
 
