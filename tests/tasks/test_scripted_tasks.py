@@ -17,7 +17,8 @@ def outcome_on(task, brain=RNN(), seed=0):  # noqa: B008
 
 
 @pytest.mark.parametrize(
-    ("inputs", "gap", "filling"), [(5, 3, "noise"), (1, 0, "noise"), (3, 1, "ones"), (7, 5, "zeros")]
+    ("inputs", "gap", "filling"),
+    [(5, 3, "noise"), (5, 2, "sparse-noise"), (1, 0, "noise"), (3, 1, "ones"), (7, 5, "zeros")],
 )
 def test_number_comparison(inputs, gap, filling):
     task = NumberComparison(inputs=inputs, gap=gap, filling=filling)
@@ -35,7 +36,8 @@ def test_number_comparison(inputs, gap, filling):
     if gap:
         shown = np.delete(sensors, [0, gap + 1, -1], axis=1).mean(axis=0)
         assert shown == pytest.approx(
-            {"zeros": 0, "ones": 1, "noise": 0.5}[filling], abs=0.07 * (filling == "noise")
+            {"zeros": 0, "ones": 1, "noise": 0.5, "sparse-noise": 0.25}[filling],
+            abs=0.07 * ("noise" in filling),
         )
     in_play = [[number in map(sum, pair) for number in range(inputs + 1)] for pair in pairs]
     assert (outcome.trace.concepts == np.column_stack([in_play, larger])[:, None]).all()

@@ -27,8 +27,8 @@ class NumberComparison(Task):
     """Sensors, and so the largest number."""
     gap: int = Field(3, ge=0, le=1_000)
     """Steps after each number."""
-    filling: Literal["noise", "zeros", "ones"] = "noise"
-    """What the inputs show in a gap. Noise is fair bits, fresh each generation and shared by all agents."""
+    filling: Literal["noise", "sparse-noise", "zeros", "ones"] = "noise"
+    """What the inputs show in a gap. In noise each is on half of the time, and in sparse noise a quarter."""
 
     @property
     def sensors(self) -> int:
@@ -52,12 +52,14 @@ class NumberComparison(Task):
 
     @property
     def chance(self) -> bool:
-        return self.filling == "noise" and self.gap > 0
+        return self.filling.endswith("noise") and self.gap > 0
 
     def start(self, trials: Trials) -> Scripted:
         first, second, answers, *concepts = _case_table(self.inputs).take(trials.cases, axis=1)
         if self.chance:
-            shown = random_bytes(trials.case_keys(), self.duration)
+            tosses = 1 + (self.filling == "sparse-noise")
+            bits = random_bytes(trials.case_keys(), tosses * self.duration)
+            shown = functools.reduce(np.bitwise_and, np.split(bits, tosses))
         else:
             shown = np.full((self.duration, *first.shape), 255 * (self.filling == "ones"), np.uint8)
         shown &= (1 << self.inputs) - 1
