@@ -47,6 +47,7 @@ class States:
         self.samples, self._n_log_n = alive.sum(axis=(0, 2)) if len(alive) else room, n_log_n(room)
         self._tally = tally_samples(planes, alive, self._layout.offsets, self._layout.everything)
         self._sums = {self._layout.everything.tobytes(): self._sum(self._tally)}
+        self._marginals: dict[bytes, Tally] = {}
 
     def memory_entropy(self) -> Array:
         """H(memory), for each agent."""
@@ -73,9 +74,7 @@ class States:
     def representation_floor(self) -> Array:
         """The exact mean of R over all shuffles of the world among samples with the same sensors."""
         sensors, world, memory = self._layout.sensors, self._layout.world, self._layout.memory
-        shuffled = expected_sum(
-            self._marginal(sensors | world), self._marginal(sensors | memory), sensors, self._n_log_n
-        )
+        shuffled = expected_sum(self._with_sensors(world), self._with_sensors(memory), sensors, self._n_log_n)
         return self._bits(shuffled - self._independent_sum(world, memory))
 
     def representation_above_floor(self) -> Array:
@@ -106,10 +105,16 @@ class States:
 
     def _independent_sum(self, first: Array, second: Array) -> Array:
         sensors = self._layout.sensors
-        with_first = self._marginal(sensors | first)
+        with_first = self._with_sensors(first)
         alone = Tally(*tally_marginal(*with_first, sensors, blank_table()))
-        total: Array = self._sum(with_first) - self._sum(alone) + self._marginal_sum(sensors | second)
+        total: Array = self._sum(with_first) - self._sum(alone) + self._sum(self._with_sensors(second))
         return total
+
+    def _with_sensors(self, mask: Array) -> Tally:
+        """R and its floor need the same two, so these are kept."""
+        if (key := mask.tobytes()) not in self._marginals:
+            self._marginals[key] = self._marginal(self._layout.sensors | mask)
+        return self._marginals[key]
 
     def _marginal_sum(self, mask: Array) -> Array:
         if (key := mask.tobytes()) not in self._sums:
