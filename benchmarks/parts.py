@@ -54,7 +54,7 @@ def with_and_without_r(seconds: float, search: dict[str, Any] | None = None, **s
     """There is no R without concepts and memory."""
     settings["search"] = {"generations": GENERATIONS, **(search or {})}
     plain = Setup(**settings)
-    augmented = [Setup(objective={"augment": "R"}, **settings)] if plain.sizes.r_max else []
+    augmented = [Setup(objective={"augment": "R_raw"}, **settings)] if plain.sizes.r_max else []
     return [microseconds(setup, seconds) for setup in (plain, *augmented)]
 
 

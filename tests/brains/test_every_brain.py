@@ -32,6 +32,12 @@ def test_a_restarted_network_equals_a_newly_decoded_one(brain, genomes):
     assert (behaviour(brain, brain.decode(genomes, SENSORS, ACTIONS), ACTIONS, INPUTS) == first).all()
 
 
+def test_a_brain_involves_chance_if_its_luck_matters(brain, genomes):
+    networks = brain.decode(genomes, SENSORS, ACTIONS)
+    first, second = (behaviour(brain, networks, ACTIONS, INPUTS, keys(AGENTS, seed=n)) for n in (3, 4))
+    assert brain.involves_chance == (first != second).any()
+
+
 def test_an_agent_does_the_same_alone_and_in_a_batch(brain, genomes):
     networks = brain.decode(genomes, SENSORS, ACTIONS)
     together = behaviour(brain, networks, ACTIONS, INPUTS)

@@ -116,6 +116,27 @@ def test_selection_follows_each_measure(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("settings", "same", "other"),
+    [
+        ({}, "r-raw", "R_above_floor"),
+        ({"brain": {"gates": ["deterministic", "probabilistic"]}}, "R_above_floor", "R_raw"),
+        ({"task": {"noise": 0.2}}, "R_above_floor", "R_raw"),
+        ({"task": {"kind": "number-comparison", "inputs": 3}}, "R_above_floor", "R_raw"),
+        ({"stages": [{"generation": 1, "task": {"noise": 0.2}}]}, None, "R_raw"),
+    ],
+)
+def test_augmenting_by_r_leaves_out_its_floor_wherever_chance_enters(tmp_path, settings, same, other):
+    def ancestors(measure):
+        objective, search = {"augment": measure, "base": 1.001}, {"generations": 60, "population": 30}
+        results = run(tmp_path / measure, replicates=2, objective=objective, search=search, **settings)
+        return results.lineage["id"].to_list()
+
+    default = ancestors("R")
+    assert default != ancestors(other)
+    assert same is None or default == ancestors(same)
+
+
+@pytest.mark.parametrize(
     ("objective", "message"),
     [
         ({"aim": "minimize"}, "objective.aim: would have no effect"),

@@ -47,7 +47,7 @@ SIZES = {
     "6.7": (100, 200_000, 2, [LOGIC]),
 }
 FIGURES = {f"fig-{number}": size for numbers, size in SIZES.items() for number in numbers.split()}
-QUESTIONS = ["bloat", "content", "floor", "perfect", "robustness", "searches", "sn-sc"]
+QUESTIONS = ["bloat", "content", "floor", "perfect", "readings", "robustness", "searches", "sn-sc"]
 
 
 def substrate(cell):
@@ -76,7 +76,7 @@ def test_a_study_has_the_size_that_is_published_and_costed(name):
         assert {str(substrate(cell)) for cell in cells} == set(map(str, substrates))
         for cell in cells:
             assert (cell.shape.founders, cell.shape.brood) == (100, 10 if name == "fig-6.7" else 100)
-            assert (cell.settings["objective"]["augment"] == "R") == (cell.condition == "augmented")
+            assert (cell.settings["objective"]["augment"] == "R_raw") == (cell.condition == "augmented")
 
 
 class Shrunk:

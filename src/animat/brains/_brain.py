@@ -79,6 +79,11 @@ class Brain(Component):
         return True
 
     @property
+    def involves_chance(self) -> bool:
+        """Whether any of its networks can draw random numbers."""
+        return False
+
+    @property
     def episodes_at_once(self) -> int:
         """The most that one `Activity` is given. More would spare steps in Python, and take more memory."""
         return 1 << 14

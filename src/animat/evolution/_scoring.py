@@ -19,9 +19,9 @@ class Scoring:
 
     def __init__(self, setup: SearchSetup, seeds: Array) -> None:
         self._setup, self._seeds = setup, seeds
-        self._factors = setup.objective.factors(setup.sizes)
+        self._factors = setup.followed.factors(setup.sizes)
         self._training = setup.training(seeds)
-        wanted = *setup.objective.measures, *setup.search.measures, *filter(None, [setup.judge.loss])
+        wanted = *setup.followed.measures, *setup.search.measures, *filter(None, [setup.judge.loss])
         measures = {column_of(choice): choice for choice in wanted}
         self._measured, self._axes = list(measures), list(map(column_of, setup.search.measures))
         self._evaluate = setup.evaluator(list(measures.values()), setup.search.wants_cases)

@@ -19,7 +19,7 @@ from animat import own_code
 from animat.errors import AnimatError, OwnCodeError, SettingsError
 from animat.kernels import Array
 from animat.measures import CATALOGUE, Choice, Sizes, column_of
-from animat.settings import OneOrMore, Settings, as_toml, word_or_function
+from animat.settings import OneOrMore, Settings, as_toml, match_word, word_or_function
 
 _BASE = 1.1
 
@@ -29,7 +29,7 @@ _LEAST_FITNESS = 1e-300
 _Fitness = Literal["exponential", "proportional"] | Callable[..., Any]
 
 
-_NONE = "none"
+_NONE, _RAW = "none", "R_raw"
 
 
 class Factor(NamedTuple):
@@ -59,6 +59,9 @@ class Objective(Settings):
 
     These are eqs. 2.2, 2.3 and 6.4 to 6.7 of the dissertation. Fitness is never negative, so the factor is a
     reward whatever the sign of the score.
+
+    A random memory has R too. So where the task or the brain involves chance, `augment = "R"` follows
+    `R_above_floor`. `"R_raw"` always follows R itself, as the dissertation does.
     """
 
     fitness: Annotated[_Fitness, *word_or_function("exponential", "proportional")] = "exponential"
@@ -76,8 +79,8 @@ class Objective(Settings):
 
     @field_validator("augment")
     @classmethod
-    def _spell_none(cls, given: tuple[Choice, ...]) -> tuple[Choice, ...]:
-        return (_NONE,) if str(given).lower() == str((_NONE,)) else given
+    def _spell_own_words(cls, given: tuple[Choice, ...]) -> tuple[Choice, ...]:
+        return tuple((isinstance(one, str) and match_word(one, [_NONE, _RAW])) or one for one in given)
 
     @model_validator(mode="after")
     def _check_effects(self) -> Self:
@@ -99,6 +102,11 @@ class Objective(Settings):
     def measures(self) -> tuple[Choice, ...]:
         """What must be measured of every agent."""
         return () if self.augment == (_NONE,) else self.augment
+
+    def resolved(self, chance: bool) -> Self:
+        """With the measures that R and its raw form stand for, in runs that do or do not involve chance."""
+        meant: dict[Choice, Choice] = {"R": "R_above_floor" if chance else "R", _RAW: "R"}
+        return self.model_copy(update={"augment": tuple(meant.get(one, one) for one in self.augment)})
 
     def factors(self, sizes: Sizes) -> list[Factor]:
         factors = []

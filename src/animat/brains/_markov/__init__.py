@@ -19,6 +19,7 @@ from animat.kernels import Array
 from animat.settings import OneOrMore
 
 _Gate = Literal["deterministic", "probabilistic", "gp", "ann", "neat", "feedback"]
+_DRAWING = PROBABILISTIC, FEEDBACK
 
 
 class Markov(GeneBrain):
@@ -51,6 +52,10 @@ class Markov(GeneBrain):
     @property
     def real(self) -> bool:
         return any(GATE_KINDS[name].real for name in self.gates)
+
+    @property
+    def involves_chance(self) -> bool:
+        return any(GATE_KINDS[name].codon in _DRAWING for name in self.gates)
 
     @property
     def episodes_at_once(self) -> int:
@@ -93,7 +98,7 @@ class Markov(GeneBrain):
 
     def knock_out(self, genes: Array, gene: int, sensors: int, actions: int) -> Array:
         """A gate that draws stays, always giving 0, as later gates would otherwise get its numbers."""
-        if genes[gene, 0] in (PROBABILISTIC, FEEDBACK):
+        if genes[gene, 0] in _DRAWING:
             return silenced(genes, gene, self._layout(sensors, actions).address_sites)
         return super().knock_out(genes, gene, sensors, actions)
 

@@ -66,6 +66,16 @@ class SearchSetup(BaseSetup):
     def _check_measures(self, choices: Sequence[Choice], key: tuple[str, ...], selected: bool) -> None: ...
 
     @property
+    def involves_chance(self) -> bool:
+        """Whether an agent's memory can hold random bits."""
+        return False
+
+    @property
+    def followed(self) -> Objective:
+        """The objective as selection follows it."""
+        return self.objective.resolved(self.involves_chance)
+
+    @property
     def proofs(self) -> Sequence[Self]:
         """The settings on which an agent whose score is `solved` must solve too."""
         return ()
@@ -114,7 +124,7 @@ class SearchSetup(BaseSetup):
     @property
     def recorded(self) -> list[Choice]:
         """The measures that results have columns for: whatever is selected on is among them."""
-        augmenting = (choice for phase in self.phases for choice in phase.objective.measures)
+        augmenting = (choice for phase in self.phases for choice in phase.followed.measures)
         return list(
             dict.fromkeys([*self.always_recorded, *augmenting, *self.search.measures, *self.record.measures])
         )
@@ -139,13 +149,13 @@ class SearchSetup(BaseSetup):
     def _check_search(self, judge: str) -> None:
         """`judge` names its table."""
         for key, choices, selected in (
-            (("objective", "augment"), self.objective.measures, True),
+            (("objective", "augment"), self.followed.measures, True),
             (("search", "axes"), self.search.measures, True),
             (("record", "measures"), self.record.measures, False),
         ):
             self._check_measures(choices, key, selected)
         with inside("objective"):
-            self.objective.factors(self.sizes)
+            self.followed.factors(self.sizes)
         if self.search.stop_when_solved and not self.judge.solved(np.array([np.finfo(float).max])):
             problem = f"would have no effect, as no score solves this {judge}. Give the {judge} a goal."
             raise SettingsError(("search", "stop_when_solved"), problem)

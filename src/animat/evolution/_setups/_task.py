@@ -85,6 +85,10 @@ class Setup(SearchSetup):
         return self.task
 
     @property
+    def involves_chance(self) -> bool:
+        return self.task.involves_chance or self.brain.involves_chance
+
+    @property
     def sizes(self) -> Sizes:
         return sizes_of(self.brain, self.task)
 
