@@ -8,10 +8,12 @@ it:
 
 - reproduced: the interval lies inside the range;
 - not reproduced: it lies outside, or for a claimed difference, leaves no room for more than a slight one;
-- too few runs to tell: neither, or some kind of run has fewer than 10 runs.
+- too few runs to tell: neither, or it rests on fewer than 10 runs a side.
 
 Intervals are not corrected for the number of claims. Below the table are the settings in which a folder
 differs from its study, but for `replicates`.
+
+With `--keep DIR`, each folder's means are also written to `DIR/FOLDER.csv`.
 """
 
 import argparse
@@ -19,11 +21,13 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
+import polars as pl
 from claims import FOLDERS, NotRunError, Runs
 from timing import print_header, print_row
 from verdicts import Range
 
 import animat
+from animat import studies
 
 
 def rows(runs: Runs) -> Iterator[list[str]]:
@@ -48,6 +52,12 @@ def departures(runs: Runs) -> list[str]:
     )
 
 
+def summary(results: animat.Results) -> pl.DataFrame:
+    """The final agents' means, in each test too."""
+    table = animat.analysis.summarise_tests(results)
+    return table.with_columns(pl.col(pl.Float64).round(4))
+
+
 def _changes(ours: dict, theirs: dict, place: str = "") -> Iterator[str]:
     for key, value in ours.items():
         if isinstance(value, dict) and isinstance(theirs.get(key), dict):
@@ -66,7 +76,9 @@ def _text(claimed: Range) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("runs", type=Path)
-    if not (home := parser.parse_args().runs).is_dir():
+    parser.add_argument("--keep", type=Path, metavar="DIR")
+    arguments = parser.parse_args()
+    if not (home := arguments.runs).is_dir():
         parser.error(f"{home} is not a folder. Give the one that holds the studies' results.")
     folders = [Runs(home / name) for name in FOLDERS]
     print_header("Where", "Quantity", "Dissertation", "Read as", "Ours", "95% interval", "Runs", "Verdict")
@@ -75,6 +87,11 @@ def main() -> None:
     for runs in folders:
         if changed := departures(runs):
             print(f"\n`{runs.folder.name}` was run with {', '.join(changed)}.")
+    if arguments.keep:
+        arguments.keep.mkdir(parents=True, exist_ok=True)
+        for name in {study.path.stem for study in studies.catalogue().values() if study.figures}:
+            if (home / name).is_dir():
+                summary(animat.load(home / name)).write_csv(arguments.keep / f"{name}.csv")
 
 
 if __name__ == "__main__":

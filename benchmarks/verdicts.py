@@ -17,7 +17,7 @@ Cells = Sequence[np.ndarray]
 
 
 class Estimate(NamedTuple):
-    """`runs` is the fewest that any kind of run in it has."""
+    """`runs` are those that it rests on; for a difference, those of the side that has fewer."""
 
     value: float
     low: float
@@ -48,8 +48,9 @@ def near(value: float, tolerance: float) -> Range:
 def mean(cells: Cells, less: Cells = ()) -> Estimate:
     """The mean of some cells, less that of others, with Student's interval by Welch and Satterthwaite."""
     terms = [(own, sign / len(side)) for sign, side in ((1, cells), (-1, less)) for own in side]
-    value, runs = sum(weight * own.mean() for own, weight in terms), min(len(own) for own, _ in terms)
-    if runs < 2:
+    value = sum(weight * own.mean() for own, weight in terms)
+    runs = min(sum(map(len, side)) for side in (cells, less) if side)
+    if min(len(own) for own, _ in terms) < 2:
         return Estimate(value, -math.inf, math.inf, runs)
     variances = np.array([weight**2 * own.var(ddof=1) / len(own) for own, weight in terms])
     if not variances.any():

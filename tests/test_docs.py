@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 import animat
-from animat.experiments import _estimate, columns_reference, settings_reference
+from animat.experiments import columns_reference, settings_reference
+from animat.experiments._running import _estimate
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

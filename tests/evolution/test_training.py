@@ -7,7 +7,8 @@ from families import BRAINS
 from helpers import assert_same_results, run
 
 import animat
-from animat.evolution import Setup, _search_setup
+from animat.evolution import Setup
+from animat.evolution._setups import _search as _search_setup
 from animat.experiments._running import _evolving
 from animat.problems import Cases, Training
 from animat.search import Verdict

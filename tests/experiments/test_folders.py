@@ -11,8 +11,10 @@ from helpers import assert_same_results, run, snapshot
 
 import animat
 from animat.errors import FolderError
-from animat.evolution import _search_setup
-from animat.experiments import _bundles, _evolving, _parts, _writer, estimate
+from animat.evolution._setups import _search as _search_setup
+from animat.experiments import estimate
+from animat.experiments._folders import _bundles, _parts, _writer
+from animat.experiments._running import _evolving
 
 BASE = {
     "replicates": 3,

@@ -8,7 +8,7 @@ import pytest
 from helpers import page_of, run
 
 import animat
-from animat.experiments import _folder, _writer
+from animat.experiments._folders import _folder, _writer
 
 TINY = {
     "search": {"generations": 3, "population": 4},

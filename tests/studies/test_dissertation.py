@@ -159,7 +159,8 @@ def shrunk(tmp_path):
         if study.results.path.name in FOLDERS:
             table = rows(Runs(study.results.path))
             # That one compares two folders.
-            assert {row[-1] for row in table if "MAP-Elites less" not in row[1]} == {"too few runs to tell"}
+            verdicts = [(int(row[-2]), row[-1]) for row in table if "MAP-Elites less" not in row[1]]
+            assert all(runs >= 10 or verdict == "too few runs to tell" for runs, verdict in verdicts)
 
 
 def test_chapter_2_blocks(shrunk):
@@ -211,13 +212,6 @@ def test_chapter_3(shrunk):
             assert list(drawn) == [", ".join(own) if number >= 10 else own[0] for own in series]
             for points, (brain, condition) in zip(drawn.values(), series, strict=True):
                 assert_close(points, study.means(y, condition=condition, kind=kind, substrate=TREES[brain]))
-    for kind, panel in study.by_task("sn-sc"):
-        assert [name for name, _ in areas(panel)] == list(TREES)
-        for brain, dots in areas(panel):
-            assert_close(
-                dots.get_offsets(),
-                study.rows(condition="control", kind=kind, substrate=TREES[brain])["Sc", "Sn"],
-            )
     assert study.results.task("control", where={"task": NUMBERS, "brain": "GP gates"}).filling == "zeros"
 
 
@@ -332,6 +326,9 @@ def test_robustness(shrunk):
             noisy = study.means(x="replicate", test="noise", substrate=brains[brain])["y"]
             assert_close(dots.get_offsets().T, [study.rows(substrate=brains[brain])[x], noisy])
     study.assert_boxes(study.panel("robustness-3"), "Sn")
+    assert [brain for brain, _ in areas(study.panel("sn-sc"))] == list(brains)
+    for brain, dots in areas(study.panel("sn-sc")):
+        assert_close(dots.get_offsets(), study.rows(substrate=brains[brain])["Sc", "Sn"])
     study.assert_sweep("robustness-4", "test.task.noise", NOISE, test="noise", conditions=list(brains))
 
 
@@ -351,6 +348,15 @@ def test_searches(shrunk):
             assert_close(points[-1], [last, runs["solved_at"].is_not_null().mean()])
     for kind, panel in study.by_task("searches-2"):
         study.assert_boxes(panel, "score", kind=kind)
+
+
+def test_readings(shrunk):
+    study = shrunk("readings")
+    study.assert_boxes(study.panel("readings"), "score")
+    read = [(substrate(cell), cell.settings["task"]["filling"]) for cell in study.results.plan.cells]
+    assert read[:3] == [(LOGIC, "noise"), (LOGIC, "sparse-noise"), (LOGIC, "zeros")]
+    assert read[4:] == [("deterministic", "noise"), ("deterministic", "zeros")]
+    assert study.results.plan.cells[3].settings["objective"]["base"] ** 772 == pytest.approx(1.1**64, rel=0.1)
 
 
 def test_bloat(shrunk):

@@ -32,6 +32,13 @@ def test_intervals_agree_with_scipy():
     assert mean([first])[1:3] == pytest.approx(tuple(stats.ttest_1samp(first, 0).confidence_interval()))
 
 
+def test_a_mean_over_kinds_of_run_weighs_them_alike_and_counts_all_their_runs():
+    kinds, others = [np.array([1.0, 3]), np.array([7.0, 8, 9])], [np.arange(6.0)]
+    found = mean(kinds, others)
+    assert (found.value, found.runs) == (5 - 2.5, 5)
+    assert mean([*kinds, np.ones(1)]).high == np.inf
+
+
 def test_the_table_says_what_was_not_run_and_what_was_changed(tmp_path):
     small = {"replicates": 10, "search.generations": 3, "search.population": 5}
     folder = tmp_path / "ch2-blocks"
