@@ -134,8 +134,9 @@ class Shrunk:
         assert_close(lines(panel)[choice.get("conditions", PAIR)[0]][:, 0], values)
 
     def assert_boxes(self, panel, y, **choice):
-        assert ticks(panel) == self.results.plan.conditions
-        for condition, dots in zip(ticks(panel), panel.collections, strict=True):
+        names = [tick.replace("\n", " ") for tick in ticks(panel)]
+        assert names == self.results.plan.conditions
+        for condition, dots in zip(names, panel.collections, strict=True):
             assert_close(dots.get_offsets()[:, 1], self.rows(condition=condition, **choice)[y])
 
     def by_task(self, name):
@@ -355,7 +356,7 @@ def test_readings(shrunk):
     study.assert_boxes(study.panel("readings"), "score")
     read = [(substrate(cell), cell.settings["task"]["filling"]) for cell in study.results.plan.cells]
     assert read[:3] == [(LOGIC, "noise"), (LOGIC, "sparse-noise"), (LOGIC, "zeros")]
-    assert read[4:] == [("deterministic", "noise"), ("deterministic", "zeros")]
+    assert read[4:] == [("deterministic", filling) for filling in ("noise", "sparse-noise", "zeros", "noise")]
     assert study.results.plan.cells[3].settings["objective"]["base"] ** 772 == pytest.approx(1.1**64, rel=0.1)
 
 

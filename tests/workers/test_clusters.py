@@ -19,7 +19,8 @@ from helpers import assert_same_results, command, run, snapshot, wait_until
 import animat
 from animat.cli import app
 from animat.errors import ClusterError
-from animat.experiments._running import _evolving, _writer
+from animat.experiments._folders import _writer
+from animat.experiments._running import _evolving
 from animat.workers import _opening, _slurm_jobs
 
 SMALL = {

@@ -149,7 +149,7 @@ class SearchSetup(BaseSetup):
     def _check_search(self, judge: str) -> None:
         """`judge` names its table."""
         for key, choices, selected in (
-            (("objective", "augment"), self.followed.measures, True),
+            (("objective", "augment"), self.objective.resolved(chance=False).measures, True),
             (("search", "axes"), self.search.measures, True),
             (("record", "measures"), self.record.measures, False),
         ):
