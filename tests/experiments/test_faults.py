@@ -23,7 +23,8 @@ from helpers import ANIMAT, assert_same_results, command, page_of, run, snapshot
 import animat
 from animat.errors import DamageError, FolderError, RunError
 from animat.evolution import _evolution
-from animat.experiments._running import _evolving, _scoring_tests, _writer
+from animat.experiments._folders import _writer
+from animat.experiments._running import _evolving, _scoring_tests
 
 SMALL = {
     "replicates": 3,

@@ -342,7 +342,7 @@ def test_searches(shrunk):
     assert 0 < study.results.runs["solved_at"].count() < len(study.results.runs)
     for kind, panel in study.by_task("searches"):
         drawn = lines(panel)
-        assert list(drawn) == [*PAIR, "tournament", "lexicase", "map-elites"]
+        assert list(drawn) == [*PAIR, "tournament", "lexicase", "recommended", "map-elites"]
         for condition, points in drawn.items():
             runs = study.rows(condition=condition, kind=kind)
             last = runs.select(pl.coalesce("solved_at", "evaluations").max()).item()
