@@ -120,39 +120,16 @@ def tally_marginal(
 def sum_by_agent(counts: Array, starts: Array, values: Array) -> Array:
     """For each agent, the sum of `values[count]` over its rows."""
     sums = np.empty(len(starts) - 1)
-    _sum_into(sums, counts, starts, values)
-    return sums
-
-
-@apart
-def _sum_into(sums: Array, counts: Array, starts: Array, values: Array) -> None:
     for agent in range(len(sums)):
         total = 0.0
         for row in range(np.uint64(starts[agent]), np.uint64(starts[agent + 1])):
             total += values[counts[row]]
         sums[agent] = total
-
-
-@jit
-def marginal_sums(
-    keys: Array, weights: Array, key_starts: Array, masks: Array, values: Array, blank: Array
-) -> Array:
-    """`sum_by_agent` of several marginals, `[group, mask, agent]`. A group's first mask holds its others.
-
-    The others are taken from the first's marginal, which has fewer rows than the tally.
-    """
-    sums = np.empty((masks.shape[0], masks.shape[1], len(key_starts) - 1))
-    for group in range(masks.shape[0]):
-        wide, wide_counts, wide_starts = tally_marginal(keys, weights, key_starts, masks[group, 0], blank)
-        _sum_into(sums[group, 0], wide_counts, wide_starts, values)
-        for part in range(1, masks.shape[1]):
-            _, counts, starts = tally_marginal(wide, wide_counts, wide_starts, masks[group, part], blank)
-            _sum_into(sums[group, part], counts, starts, values)
     return sums
 
 
 @inline
-def _fits_table(mask: Array) -> bool:
+def fits_table(mask: Array) -> bool:
     return len(mask) == 1 and bool(mask[0] < 1 << _TABLE_BITS)
 
 
@@ -160,7 +137,7 @@ def _fits_table(mask: Array) -> bool:
 def _allocate(
     mask: Array, agents: int, rows: int, agent_rows: int, blank: Array
 ) -> tuple[Array, Array, Array, Room]:
-    table = blank if _fits_table(mask) else np.zeros(1 << hash_bits(agent_rows), np.uint32)
+    table = blank if fits_table(mask) else np.zeros(1 << hash_bits(agent_rows), np.uint32)
     room = table, np.empty(agent_rows + TILE, np.uint8), np.empty(agent_rows + TILE, np.uint32)
     states, counts = np.empty((len(mask), rows), np.uint32), np.empty(rows, np.uint32)
     return states, counts, np.zeros(agents + 1, np.int64), room
@@ -181,7 +158,7 @@ def _count(
     """Write one agent's distinct states from row `start`, and return the next free row."""
     table, before, slots = room
     samples = stop - first
-    if not _fits_table(mask):
+    if not fits_table(mask):
         find_slots(keys, first, samples, mask, table, slots, before)
         end = _count_numbers(slots, weights, first, samples, table, before, states[0], counts, start)
     elif weights is None:

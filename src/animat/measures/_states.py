@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from animat.kernels import Array
+from animat.measures._binary_nodes import as_lanes, node_sums
 from animat.measures._counting import (
     ALL_ALIVE,
     WORD_BITS,
     Tally,
     blank_table,
-    marginal_sums,
     n_log_n,
     sum_by_agent,
     tally_marginal,
@@ -84,9 +84,13 @@ class States:
     @functools.cached_property
     def node_concept_matrix(self) -> Array:
         """I(concept; node | sensors), `[agent, node, concept]`."""
-        sums = marginal_sums(*self._tally, self._layout.atoms, self._n_log_n, blank_table())
-        gains = sums[:, 2:] - sums[:, 1:2]
-        return self._bits(gains[1:] - gains[0]).transpose(2, 0, 1)
+        layout = self._layout
+        if layout.lanes is None:
+            pairs = [[self._information(own, node) for own in layout.concepts] for node in layout.nodes]
+            shape = len(layout.nodes), len(layout.concepts), len(self._tally.starts) - 1
+            return np.reshape(pairs, shape).transpose(2, 0, 1)
+        sums = node_sums(*self._tally, layout.given, *layout.lanes, self._n_log_n, blank_table())
+        return self._bits(sums[1:] - sums[0]).transpose(2, 1, 0)
 
     def node_smearedness(self) -> Array:
         """Sn: over nodes and pairs of concepts, the sum of the pair's smaller entry (eq. 1.3)."""
@@ -143,7 +147,8 @@ def _sum_of_pair_minima(matrices: Array) -> Array:
 class _Layout:
     """Where each plane goes in a state, in bits, and the mask of each variable and group of variables.
 
-    `atoms` are the sensors with no node and then each; and with all the concepts, none and then each.
+    `given` are the sensors with all the concepts, with none, and then with each. There are no `lanes` if a
+    node has more than two values.
     """
 
     offsets: Array
@@ -155,7 +160,8 @@ class _Layout:
     nodes: Array
     relevant: Array
     irrelevant: Array
-    atoms: Array
+    given: Array
+    lanes: tuple[Array, Array] | None
 
 
 @functools.lru_cache(maxsize=16)
@@ -178,11 +184,6 @@ def _layout(sensors: Widths, world: Widths, memory: Widths, irrelevant: tuple[in
     of_sensors, concepts, nodes = np.split(masks, [len(sensors), len(sensors) + len(world)])
     relevant, union = ~np.isin(np.arange(len(world)), irrelevant), np.bitwise_or.reduce
     nothing = np.zeros_like(masks, shape=(1, masks.shape[1]))
-    atoms = (
-        np.vstack([nothing, nodes])[:, None]
-        | np.vstack([union(concepts), nothing, concepts])
-        | union(of_sensors)
-    )
     return _Layout(
         offsets=np.array(offsets, np.int64),
         everything=union(masks),
@@ -192,6 +193,7 @@ def _layout(sensors: Widths, world: Widths, memory: Widths, irrelevant: tuple[in
         concepts=concepts,
         nodes=nodes,
         relevant=relevant,
-        atoms=atoms,
+        given=np.vstack([union(concepts), nothing, concepts]) | union(of_sensors),
+        lanes=as_lanes(nodes) if max(memory, default=0) <= 1 else None,
         irrelevant=union(concepts[~relevant]),
     )
