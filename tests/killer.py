@@ -13,7 +13,8 @@ from pathlib import Path
 
 import animat
 from animat.evolution import load_kernels
-from animat.experiments._running import _evolving, _writer
+from animat.experiments._folders import _writer
+from animat.experiments._running import _evolving
 
 if __name__ == "__main__":
     out, kills, experiment = Path(sys.argv[1]), int(sys.argv[2]), animat.Experiment(**json.loads(sys.argv[3]))
