@@ -53,6 +53,7 @@ def test_a_page_is_written_and_the_agent_saved(study, tmp_path):
         (["--where", "task.gap"], "Write KEY=VALUE"),
         (["--where", "gap=2"], '"gap" is not a swept key'),
         (["--where", "task.gap=5"], "never 5. Choose from: 2, 3"),
+        (["--where", "task.gap=2", "--where", "task.gap=3"], "task.gap is given two values"),
         (["--replicate", "6"], "from 0 to 5"),
         (["--generation", "61"], "no genome was kept at 61"),
         (["--case", "64"], "from 0 to 63"),

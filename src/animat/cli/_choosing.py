@@ -87,15 +87,17 @@ def choose_run(
 
 
 def _cells(results: Results, condition: str | None, where: Sequence[str]) -> list[Cell]:
-    values = {}
+    values: dict[str, Any] = {}
     for assignment in where:
         axis, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise InputError(f'--where: "{assignment}" has no value. Write KEY=VALUE, as in task.gap=2.')
-        values[axis] = text
+        value = text
         if all(cell.point.get(axis) != text for cell in results.plan.cells):
             with contextlib.suppress(ValueError):
-                values[axis] = json.loads(text)
+                value = json.loads(text)
+        if values.setdefault(axis, value) != value:
+            raise InputError(f"--where: {axis} is given two values, and a run has only one. Leave one out.")
     try:
         return matching_cells(results.plan, condition, values)
     except InputError as error:

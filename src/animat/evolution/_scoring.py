@@ -19,9 +19,10 @@ class Scoring:
 
     def __init__(self, setup: SearchSetup, seeds: Array) -> None:
         self._setup, self._seeds = setup, seeds
-        self._factors = setup.followed.factors(setup.sizes)
+        objective = setup.followed
+        self._factors = objective.factors(setup.sizes)
         self._training = setup.training(seeds)
-        wanted = *setup.followed.measures, *setup.search.measures, *filter(None, [setup.judge.loss])
+        wanted = *objective.measures, *setup.search.measures, *filter(None, [setup.judge.loss])
         measures = {column_of(choice): choice for choice in wanted}
         self._measured, self._axes = list(measures), list(map(column_of, setup.search.measures))
         self._evaluate = setup.evaluator(list(measures.values()), setup.search.wants_cases)
@@ -51,9 +52,8 @@ class Scoring:
         for axis, name in enumerate(self._axes):
             measures[..., axis] = found[name].reshape(shape)
         log_fitness = setup.objective.log_fitness(rated, merit, bonuses)
-        return Verdict(scores, log_fitness, by_case.reshape(*shape, by_case.shape[1]), measures), found[
-            "network"
-        ]
+        verdict = Verdict(scores, log_fitness, by_case.reshape(*shape, by_case.shape[1]), measures)
+        return verdict, found["network"]
 
     def contenders(
         self, genomes: Genomes, ids: Array, generation: int, scores: Array, unsolved: Array

@@ -14,8 +14,10 @@ from animat.kernels._ragged import Array
 
 Key = np.uint64
 
+# The first 64 bits of its fraction. Its multiples spread evenly, so hashes use it too.
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
 # The constants of SplitMix64.
-_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MULTIPLIER = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND_MULTIPLIER = np.uint64(0x94D049BB133111EB)
 
@@ -40,7 +42,7 @@ class Purpose(IntEnum):
 @jit
 def draw(key: Key, index: int) -> Key:
     """64 random bits."""
-    bits = key + (np.uint64(index) + np.uint64(1)) * _INCREMENT
+    bits = key + (np.uint64(index) + np.uint64(1)) * GOLDEN_RATIO
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST_MULTIPLIER
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND_MULTIPLIER
     return bits ^ (bits >> np.uint64(31))

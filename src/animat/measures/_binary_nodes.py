@@ -7,13 +7,10 @@ import numpy as np
 
 from animat.kernels import Array, apart, jit
 from animat.kernels.tiles import REALS, TILE, load, store
-from animat.measures._counting import fits_table
-from animat.measures._slots import find_slots, hash_bits
+from animat.measures._counting import most_rows
+from animat.measures._slots import Room, find_slots, make_room
 
 _ALL = REALS - 1
-
-# A table of zeros to index by state, one to index by hash, and for each row a word, a byte and a word.
-_Room = tuple[Array, Array, Array, Array, Array]
 
 
 def as_lanes(nodes: Array) -> tuple[Array, Array]:
@@ -42,22 +39,11 @@ def node_sums(
 
     The first mask holds the others, and has no result: they are taken from its cells, which are few.
     """
-    most = 0
-    for agent in range(len(starts) - 1):
-        most = max(most, starts[agent + 1] - starts[agent])
-    room = (
-        blank,
-        np.zeros(1 << hash_bits(most), np.uint32),
-        np.empty(most + TILE, np.uint32),
-        np.empty(most + TILE, np.uint8),
-        np.empty(most + 1, np.uint32),
-    )
-    keys, examples = np.empty((len(states), most + TILE), np.uint32), room[4]
+    most = most_rows(starts)
+    room, examples = make_room(most, blank), np.empty(most + 1, np.uint32)
+    keys, merged = np.empty((len(states), most + TILE), np.uint32), np.zeros(most * REALS, np.uint32)
     of_rows, of_cells = np.empty(most * REALS, np.uint32), np.zeros(most * REALS, np.uint32)
-    merged, sums = (
-        np.zeros(most * REALS, np.uint32),
-        np.zeros((len(masks) - 1, tiles[:, 1].sum(), len(starts) - 1)),
-    )
+    sums = np.zeros((len(masks) - 1, tiles[:, 1].sum(), len(starts) - 1))
     for agent in range(len(starts) - 1):
         first, rows, node = starts[agent], starts[agent + 1] - starts[agent], 0
         for tile in range(len(tiles)):
@@ -65,12 +51,12 @@ def node_sums(
             for row in range(rows):
                 is_on = (own & states[word, np.uint64(first + row)]) == own
                 store(of_rows, row * REALS, REALS, is_on & counts[np.uint64(first + row)])
-            cells = _merge(states, first, rows, masks[0], of_rows, of_cells, room)
+            cells = _merge(states, first, rows, masks[0], of_rows, of_cells, examples, room)
             for part in range(len(states)):
                 for cell in range(cells):
                     keys[part, cell] = states[part, np.uint64(first + examples[cell + 1])]
             for mask in range(1, len(masks)):
-                groups = _merge(keys, 0, cells, masks[mask], of_cells, merged, room)
+                groups = _merge(keys, 0, cells, masks[mask], of_cells, merged, examples, room)
                 for lane in range(nodes):
                     sums[mask - 1, node + lane, agent] = _lane_sum(merged, groups, lane, n_log_n)
                 merged[: groups * REALS] = 0
@@ -80,15 +66,15 @@ def node_sums(
 
 
 @apart
-def _merge(keys: Array, first: int, rows: int, mask: Array, tiles: Array, sums: Array, room: _Room) -> int:
-    """Add up the tiles of the rows that agree under a mask, and say how many sums that makes."""
-    table, hashed, slots, clashes, examples = room
-    if fits_table(mask):
-        for row in range(np.uint64(rows)):
-            slots[row] = keys[0, np.uint64(first) + row] & mask[0]
-    else:
-        table = hashed
-        find_slots(keys, first, rows, mask, table, slots, clashes)
+def _merge(
+    keys: Array, first: int, rows: int, mask: Array, tiles: Array, sums: Array, examples: Array, room: Room
+) -> int:
+    """Add up the tiles of the rows that agree under a mask, and say how many sums that makes.
+
+    From its second place on, `examples` gets one of each sum's rows.
+    """
+    table, slots, _ = room
+    find_slots(keys, first, rows, mask, room)
     found = np.uint32(0)
     for row in range(rows):
         # Numbered from 1, and without a branch, as the CPU could not foresee which states are new.

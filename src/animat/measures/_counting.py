@@ -11,16 +11,10 @@ import numpy as np
 from animat.kernels import Array, apart, inline, jit
 from animat.kernels.lookups import like
 from animat.kernels.tiles import TILE, first_lanes, full, load, lowest_bit, nonzero, store
-from animat.measures._slots import find_slots, hash_bits
+from animat.measures._slots import Room, blank_table, find_slots, fits_table, make_room
 
 WORD_BITS = 32
 ALL_ALIVE = np.empty((0, 0, 0), bool)
-
-# States of up to this many bits index a table of counts; wider ones are hashed.
-_TABLE_BITS = 21
-
-# A table of zeros, and for each of one agent's samples a byte and a word.
-Room = tuple[Array, Array, Array]
 
 
 class Tally(NamedTuple):
@@ -43,12 +37,6 @@ def _n_log_n(size: int) -> Array:
     return table
 
 
-@functools.cache
-def blank_table() -> Array:
-    """Counting leaves it blank again, so it is made once."""
-    return np.zeros(1 << _TABLE_BITS, np.uint32)
-
-
 def tally_samples(planes: Array, alive: Array, offsets: Array, mask: Array) -> Tally:
     """Tally bytes `[step, plane, agent, case]`; each plane goes into the state at its offset in bits.
 
@@ -65,7 +53,8 @@ def _tally_samples(
 ) -> tuple[Array, Array, Array]:
     steps, _, agents, cases = planes.shape
     samples = steps * cases
-    states, counts, starts, room = _allocate(mask, agents, agents * samples, samples, blank)
+    states, counts, starts = _allocate(mask, agents, agents * samples)
+    room = make_room(samples, blank)
     for agent in range(agents):
         _join_planes(keys, planes, agent, offsets, mask)
         kept = samples
@@ -106,10 +95,8 @@ def tally_marginal(
 ) -> tuple[Array, Array, Array]:
     """Merge the rows of a tally that agree under a mask."""
     agents = len(key_starts) - 1
-    most = 0
-    for agent in range(agents):
-        most = max(most, key_starts[agent + 1] - key_starts[agent])
-    states, counts, starts, room = _allocate(mask, agents, key_starts[-1], most, blank)
+    states, counts, starts = _allocate(mask, agents, key_starts[-1])
+    room = make_room(most_rows(key_starts), blank)
     for agent in range(agents):
         first, stop = key_starts[agent], key_starts[agent + 1]
         starts[agent + 1] = _count(keys, weights, first, stop, mask, room, states, counts, starts[agent])
@@ -128,19 +115,18 @@ def sum_by_agent(counts: Array, starts: Array, values: Array) -> Array:
     return sums
 
 
-@inline
-def fits_table(mask: Array) -> bool:
-    return len(mask) == 1 and bool(mask[0] < 1 << _TABLE_BITS)
-
-
 @jit
-def _allocate(
-    mask: Array, agents: int, rows: int, agent_rows: int, blank: Array
-) -> tuple[Array, Array, Array, Room]:
-    table = blank if fits_table(mask) else np.zeros(1 << hash_bits(agent_rows), np.uint32)
-    room = table, np.empty(agent_rows + TILE, np.uint8), np.empty(agent_rows + TILE, np.uint32)
-    states, counts = np.empty((len(mask), rows), np.uint32), np.empty(rows, np.uint32)
-    return states, counts, np.zeros(agents + 1, np.int64), room
+def _allocate(mask: Array, agents: int, rows: int) -> tuple[Array, Array, Array]:
+    return np.empty((len(mask), rows), np.uint32), np.empty(rows, np.uint32), np.zeros(agents + 1, np.int64)
+
+
+@inline
+def most_rows(starts: Array) -> int:
+    """Of any agent in a tally."""
+    most = 0
+    for agent in range(len(starts) - 1):
+        most = max(most, starts[agent + 1] - starts[agent])
+    return most
 
 
 @inline
@@ -156,18 +142,15 @@ def _count(
     start: int,
 ) -> int:
     """Write one agent's distinct states from row `start`, and return the next free row."""
-    table, before, slots = room
+    table, slots, before = room
     samples = stop - first
-    if not fits_table(mask):
-        find_slots(keys, first, samples, mask, table, slots, before)
-        end = _count_numbers(slots, weights, first, samples, table, before, states[0], counts, start)
-    elif weights is None:
+    if weights is None and fits_table(mask):
+        # Samples are masked already, and so are their own slots.
         end = _count_numbers(
             keys[0, first:], weights, first, samples, table, before, states[0], counts, start
         )
     else:
-        for sample in range(np.uint64(samples)):
-            slots[sample] = keys[0, np.uint64(first) + sample] & mask[0]
+        find_slots(keys, first, samples, mask, room)
         end = _count_numbers(slots, weights, first, samples, table, before, states[0], counts, start)
     # Downwards, as the first word holds the samples' positions until its turn.
     for word in range(len(mask) - 1, -1, -1):

@@ -5,15 +5,15 @@ import functools
 import numpy as np
 
 from animat.kernels import Array, apart, inline, jit
+from animat.kernels.streams import GOLDEN_RATIO
 from animat.kernels.tiles import TILE
 from animat.measures._counting import Tally
-from animat.measures._slots import find_slots, hash_bits
+from animat.measures._slots import hash_bits, hash_slots
 
 # Terms this far below the largest cannot change a float.
 _NEGLIGIBLE = 1e-18
 # The same three counts come up again and again, so their means are kept, each in the one place of its hash.
 _KEPT_BITS, _COUNT_BITS = 18, 21
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _END = -1
 
 
@@ -61,7 +61,7 @@ def _expected_sums(
                 keys[word, row] = states[word, own + row]
             for row in range(split, rows):
                 keys[word, row] = other_states[word, other + row - split]
-        find_slots(keys, 0, rows, strata, table, slots, clashes)
+        hash_slots(keys, 0, rows, strata, table, slots, clashes)
         for row in range(rows):
             side, slot = np.uint64(row >= split), slots[row]
             links[row], heads[side, slot] = heads[side, slot], row
@@ -101,7 +101,7 @@ def _stratum_sum(own: Array, size: int, other: Array, other_size: int, n_log_n: 
         for beside in range(other_size * (marked > 1)):
             drawn = other[0, beside]
             key = np.uint64((samples << _COUNT_BITS | marked) << _COUNT_BITS | drawn)
-            entry = kept[key * _MULTIPLIER >> np.uint64(64 - _KEPT_BITS)]
+            entry = kept[key * GOLDEN_RATIO >> np.uint64(64 - _KEPT_BITS)]
             if samples >> _COUNT_BITS or entry.counts != key:
                 entry.mean = _hypergeometric_mean(samples, marked, drawn, n_log_n)
                 entry.counts = np.uint64(0) if samples >> _COUNT_BITS else key

@@ -11,13 +11,13 @@ from animat.measures._counting import (
     ALL_ALIVE,
     WORD_BITS,
     Tally,
-    blank_table,
     n_log_n,
     sum_by_agent,
     tally_marginal,
     tally_samples,
 )
 from animat.measures._shuffles import expected_sum
+from animat.measures._slots import blank_table
 
 Widths = tuple[int, ...]
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from animat.errors import InputError
 from animat.kernels import Array
-from animat.measures._counting import WORD_BITS, blank_table, n_log_n, sum_by_agent, tally_marginal
+from animat.measures._counting import WORD_BITS, n_log_n, sum_by_agent, tally_marginal
+from animat.measures._slots import blank_table
 
 Subset = tuple[int, ...]
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from animat.kernels import Array, Ragged, jit
+from animat.kernels.streams import GOLDEN_RATIO
 
 _MIN_NETWORKS = 1 << 15
 _MIN_WORDS = 500_000  # Just under the size at which NumPy asks for huge pages.
 _BATCHES_HELD = 4
-_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Register:
@@ -59,8 +59,8 @@ def _number(
         start, length = starts[network], starts[network + 1] - starts[network]
         mixed = np.uint64(length) ^ salts[network]
         for word in range(start, start + length):
-            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ words[word]) * _HASH_MULTIPLIER
-        mixed = (mixed ^ (mixed >> np.uint64(32))) * _HASH_MULTIPLIER
+            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ words[word]) * GOLDEN_RATIO
+        mixed = (mixed ^ (mixed >> np.uint64(32))) * GOLDEN_RATIO
         slot = np.int64(mixed >> np.uint64(32)) & (len(slots) - 1)
         while slots[slot] >= 0:
             known = known_starts[slots[slot]]

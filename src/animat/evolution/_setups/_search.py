@@ -148,8 +148,9 @@ class SearchSetup(BaseSetup):
 
     def _check_search(self, judge: str) -> None:
         """`judge` names its table."""
+        typed = self.objective.resolved(chance=False)  # So that an error about R names R.
         for key, choices, selected in (
-            (("objective", "augment"), self.objective.resolved(chance=False).measures, True),
+            (("objective", "augment"), typed.measures, True),
             (("search", "axes"), self.search.measures, True),
             (("record", "measures"), self.record.measures, False),
         ):
