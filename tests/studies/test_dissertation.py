@@ -47,7 +47,8 @@ SIZES = {
     "6.7": (100, 200_000, 2, [LOGIC]),
 }
 FIGURES = {f"fig-{number}": size for numbers, size in SIZES.items() for number in numbers.split()}
-QUESTIONS = ["bloat", "content", "floor", "perfect", "readings", "robustness", "searches", "sn-sc"]
+READINGS = ["readings-2.4", "readings-2.5", "readings-6.4"]
+QUESTIONS = ["bloat", "content", "floor", "perfect", *READINGS, "robustness", "searches", "sn-sc"]
 
 
 def substrate(cell):
@@ -351,9 +352,23 @@ def test_searches(shrunk):
         study.assert_boxes(panel, "score", kind=kind)
 
 
-def test_readings(shrunk):
-    study = shrunk("readings")
-    study.assert_boxes(study.panel("readings"), "score")
+def test_readings_of_chapter_2(shrunk):
+    setups = tomllib.loads(studies.text("ch2-readings"))["sweep"]["setup"]
+    brief = [own | {"search": {"generations": 2}} for own in setups]
+    study = shrunk("ch2-readings", **{"sweep.setup": brief, "search.generations": None})
+    readings = ["as read", "outputs read", "no seeded gates", "32 steps", "block overhead"]
+    for name, gates in zip(READINGS, LOGIC, strict=False):
+        panel, boxes = study.panel(name), itertools.product(PAIR, readings)
+        assert [tick.replace("\n", " ") for tick in ticks(panel)] == readings
+        for (drawn, dots), (condition, reading) in zip(areas(panel), boxes, strict=True):
+            assert drawn == condition
+            runs = study.rows(condition=condition, substrate=gates).filter(reading=reading)
+            assert_close(dots.get_offsets()[:, 1], runs["score"])
+
+
+def test_readings_of_chapter_6(shrunk):
+    study = shrunk("ch6-readings")
+    study.assert_boxes(study.panel("readings-6.4"), "score")
     read = [(substrate(cell), cell.settings["task"]["filling"]) for cell in study.results.plan.cells]
     assert read[:3] == [(LOGIC, "noise"), (LOGIC, "sparse-noise"), (LOGIC, "zeros")]
     assert read[4:] == [("deterministic", filling) for filling in ("noise", "sparse-noise", "zeros", "noise")]
