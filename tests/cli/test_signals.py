@@ -89,10 +89,11 @@ def test_workers_die_with_a_killed_driver_and_the_run_resumes(start, tmp_path):
     assert_resumes(tmp_path)
 
 
-def test_a_second_command_on_one_folder_is_refused(start, tmp_path):
+@pytest.mark.parametrize("options", [[], ["--dry-run"]])
+def test_a_second_command_on_one_folder_is_refused(start, tmp_path, options):
     process = start(1)
     wait_until((tmp_path / "out" / "experiment.json").exists)
-    second = command("run", *STUDY, *ENDLESS, "--out", tmp_path / "out")
+    second = command("run", *STUDY, *ENDLESS, "--out", tmp_path / "out", *options)
     assert second.returncode == 1
     assert "another command is writing to this folder" in second.stderr
     assert process.poll() is None

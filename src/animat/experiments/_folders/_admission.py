@@ -1,9 +1,12 @@
 """Whether a plan may go into a folder, and how much of it is there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
+
+from filelock import FileLock, Timeout
 
 from animat.errors import FolderError
 from animat.experiments._folders._atomic import DRAFT
@@ -12,7 +15,7 @@ from animat.experiments._folders._folder import Folder, explaining_errors
 from animat.experiments._plans._plan import Plan
 from animat.experiments._plans._siblings import with_begun_replicates, with_siblings
 
-LOCK = ".lock"
+_LOCK = ".lock"
 
 
 class Done(NamedTuple):
@@ -31,6 +34,29 @@ class Done(NamedTuple):
     checkpoints: dict[tuple[int, ...], int]
     damaged: Sequence[Path] = ()
     changed: Sequence[str] = ()
+
+
+@contextmanager
+def locked(folder: Folder) -> Iterator[None]:
+    """The lock goes with the process, however that ends."""
+    lock = FileLock(folder.path / _LOCK)
+    with explaining_errors(folder.path):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise FolderError(
+                f"{folder.path}: another command is writing to this folder. Wait for it, or choose another."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def preview(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
+    """`inspect`, for one who makes no file. A writer's checkpoints would change under it, and seem lost."""
+    with locked(folder) if (folder.path / _LOCK).exists() else nullcontext():
+        return inspect(folder, plan, accept_changes)
 
 
 def inspect(folder: Folder, plan: Plan, accept_changes: bool) -> Done:
@@ -78,6 +104,6 @@ def holds_results(folder: Folder) -> bool:
     if folder.has_manifest():
         Folder(folder.path, folder.damaged_manifests()).manifest()
         return True
-    if folder.path.is_file() or {entry.name for entry in folder.path.glob("*")} - {LOCK, DRAFT}:
+    if folder.path.is_file() or {entry.name for entry in folder.path.glob("*")} - {_LOCK, DRAFT}:
         raise FolderError(f"{folder.path}: something else is already there. Choose a new or empty folder.")
     return False

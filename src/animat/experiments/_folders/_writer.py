@@ -9,11 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from filelock import FileLock, Timeout
 
-from animat.errors import FolderError
 from animat.evolution import NOT_STARTED, Segment
-from animat.experiments._folders._admission import LOCK, holds_results, inspect
+from animat.experiments._folders._admission import holds_results, inspect, locked
 from animat.experiments._folders._atomic import Drafts
 from animat.experiments._folders._batch import Batch
 from animat.experiments._folders._checkpoints import Checkpoints
@@ -33,21 +31,12 @@ _BY_GENERATION = {"lineage", "generations", "snapshots", "schemas"}
 
 @contextmanager
 def writing(folder: Folder, plan: Plan, accept_changes: bool) -> Iterator["Writer"]:
-    """Lock a folder, and make it if it is new. The lock goes with the process, however that ends."""
-    lock = FileLock(folder.path / LOCK)
+    """Lock a folder, and make it if it is new."""
     with explaining_errors(folder.path):
         holds_results(folder)
         folder.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise FolderError(
-                f"{folder.path}: another command is writing to this folder. Wait for it, or choose another."
-            ) from None
-    try:
+    with locked(folder):
         yield Writer(folder, plan, accept_changes)
-    finally:
-        lock.release()
 
 
 class Writer:

@@ -9,7 +9,7 @@ import numpy as np
 
 from animat.evolution import NOT_STARTED, advance, load_kernels
 from animat.experiments._experiment import Experiment, as_plan
-from animat.experiments._folders._admission import inspect
+from animat.experiments._folders._admission import preview
 from animat.experiments._folders._batch import Batch
 from animat.experiments._folders._parquet import as_frame
 from animat.experiments._plans._plan import Plan
@@ -47,7 +47,7 @@ def estimate(
     """What `run` would do with the same arguments. It refuses what `run` would, and writes nothing."""
     plan = as_plan(experiment)
     workers, folder, plan = workers_for(plan, workers, executor), folder_for(plan, out), vetted(plan)
-    batches = batches_left(done := inspect(folder, plan, accept_changes), workers)
+    batches = batches_left(done := preview(folder, plan, accept_changes), workers)
     workers = min(workers, len(batches))
     evaluations = sum(batch.evaluations_left for batch in batches)
     runs = sum(len(batch.replicates) for batch in batches)
