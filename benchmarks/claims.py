@@ -263,17 +263,22 @@ def ch6_map_elites(runs: Runs) -> Iterator[Claim]:
         scores[rows["replicate"].rank("dense") - 1, rows["bin.R"], rows["bin.Sc"]] = 100 * rows["score"]
         return scores
 
-    def best(scores: np.ndarray) -> tuple[Any, ...]:
-        """As in the figure, of the cells that half of the runs or more filled."""
+    def means(scores: np.ndarray) -> np.ndarray:
+        """As in the figure, only the cells that half of the runs or more filled count."""
         filled = (~np.isnan(scores)).sum(axis=0)
-        means = np.nansum(scores, axis=0) / np.maximum(filled, 1) * (2 * filled >= len(scores))
-        return np.unravel_index(means.argmax(), means.shape)
+        return np.nansum(scores, axis=0) / np.maximum(filled, 1) * (2 * filled >= len(scores))
 
     def top(task: str) -> Estimate:
-        return resampled(lambda scores: np.nanmean(scores[:, *best(scores)]), maps(task))
+        return resampled(lambda scores: means(scores).max(), maps(task))
 
     def centre(task: str, axis: int, width: float) -> Estimate:
-        return resampled(lambda scores: (best(scores)[axis] - 0.5) * width, maps(task))
+        def of_best(scores: np.ndarray) -> np.ndarray:
+            return (np.nonzero(np.isclose(own := means(scores), own.max()))[axis] - 0.5) * width
+
+        # Any of the cells that tie may be the best, so the interval spans them.
+        random, scores = np.random.default_rng(0), maps(task)
+        found = resampled(lambda drawn: random.choice(of_best(drawn)), scores)
+        return found._replace(value=of_best(scores).mean())
 
     def over_augmented() -> Estimate:
         others = Runs(runs.folder.with_name("ch6-smearedness"))

@@ -24,7 +24,7 @@ from pathlib import Path
 import polars as pl
 from claims import FOLDERS, NotRunError, Runs
 from timing import print_header, print_row
-from verdicts import Range
+from verdicts import Estimate, Range
 
 import animat
 from animat import studies
@@ -34,8 +34,7 @@ def rows(runs: Runs) -> Iterator[list[str]]:
     for claim in FOLDERS[runs.folder.name](runs):
         try:
             found = claim.find()
-            ours = [f"{found.value:.4g}", f"{found.low:.4g} to {found.high:.4g}", f"{found.runs:,}"]
-            ours.append(claim.range.verdict(found))
+            ours = [*_figures(found), f"{found.runs:,}", claim.range.verdict(found)]
         except NotRunError:
             ours = ["", "", "0", "not run"]
         yield [claim.where, claim.quantity, claim.published, _text(claim.range), *ours]
@@ -64,6 +63,13 @@ def _changes(ours: dict, theirs: dict, place: str = "") -> Iterator[str]:
             yield from _changes(value, theirs[key], f"{place}{key}.")
         elif value != theirs.get(key):
             yield f"{place}{key} = {value}"
+
+
+def _figures(found: Estimate) -> tuple[str, str]:
+    """The value and its interval, to two digits of the interval's width."""
+    width = found.high - found.low
+    form = f".{max(0, 1 - math.floor(math.log10(width)))}f" if 1e-3 < width < math.inf else ".3g"
+    return f"{found.value:{form}}", f"{found.low:{form}} to {found.high:{form}}"
 
 
 def _text(claimed: Range) -> str:

@@ -148,3 +148,11 @@ def test_the_map_is_the_mean_over_the_replicates_that_filled_a_cell(tmp_path):
     assert {1.0} < {row[-1] for row in expected}
     best = results.snapshots.filter(pl.col("R") < 0.2).group_by("seed").agg(pl.max("score"))["score"].mean()
     assert analysis.elite_map(results, axes=1)["score"][0] == pytest.approx(best)
+
+
+def test_all_the_cells_that_tie_are_best_unless_few_runs_filled_them():
+    cells = pl.DataFrame(
+        {"score": [0.1 + 0.2, 0.29, 0.3, 0.9], "filled": [0.8, 1, 0.5, 0.4]}
+    ).with_row_index()
+    assert analysis.best_cells(cells)["index"].to_list() == [0, 2]
+    assert analysis.best_cells(cells[3:]).is_empty()

@@ -52,9 +52,9 @@ def elite_map(results: Results, column: str = "score", axes: int | None = None) 
     return pl.concat(tables, how="diagonal") if tables else elites[labels].clear()
 
 
-def best_cell(cells: pl.DataFrame, column: str = "score") -> pl.DataFrame:
-    """The top row of one `elite_map`, of those that half of the replicates or more filled, if there are any.
+def best_cells(cells: pl.DataFrame, column: str = "score") -> pl.DataFrame:
+    """The top row of one `elite_map` and all that tie with it, of those that half of the runs or more filled.
 
     A cell that few filled may owe its mean to one good run.
     """
-    return cells.filter(pl.col("filled") >= 0.5).sort(column, descending=True, maintain_order=True).head(1)
+    return cells.filter(pl.col("filled") >= 0.5).filter(pl.col(column).is_close(pl.max(column)))

@@ -21,7 +21,8 @@ class Dots(Layout):
             self._box(panel, name, rows, column, self._names.index(name), 0.6)
             name_ticks(panel, self._names)
 
-        return self._panels(runs.drop_nulls(column), draw, "", label, {}, below=room_to_slant(self._names))
+        below, wide = room_to_slant(self._names), len(self._names) > _BOXES_IN_A_COLUMN
+        return self._panels(runs.drop_nulls(column), draw, "", label, {}, below, wide=wide)
 
     def groups(self, runs: pl.DataFrame, column: str, label: str, x_label: str) -> Iterator[Figure]:
         """As `distributions`, with the boxes side by side for each text in the column `_group`."""

@@ -178,10 +178,10 @@ class Exhibit:
     def _draw_archive(self, _: figures.ArchiveFigure) -> Iterable[Figure]:
         self.note = (
             "The mean score of each cell's last elite, over the runs that filled the cell. A white cell was "
-            "never filled, and one with a dot by fewer than half. The best of the others is outlined."
+            "never filled, and one with a dot by fewer than half. The best of the others are outlined."
         )
         maps = archives(self._results)
-        self.best_cells = [own.describe_best() for own in maps if len(analysis.best_cell(own.cells))]
+        self.best_cells = [own.describe_best() for own in maps if len(analysis.best_cells(own.cells))]
         named = ["condition"] * (len(self._conditions) > 1) + self.axes
         points = ({"condition": own.cell.condition} | own.cell.point for own in maps)
         return heat_maps(maps, [", ".join(_title({key: at[key]}) for key in named) for at in points])

@@ -27,10 +27,12 @@ class Archives(NamedTuple):
     limits: tuple[float, float]
 
     def describe_best(self) -> dict[str, Any]:
-        best = analysis.best_cell(self.cells).row(0, named=True)
+        best = analysis.best_cells(self.cells).sort("filled")
         names = (column_of(axis["measure"]) for axis in self.grid[:2])
-        bounds = (f"{name} from {best[f'low.{name}']:g} to {best[f'high.{name}']:g}" for name in names)
-        return best | {"bounds": ", ".join(bounds)}
+        bounds = ", ".join(
+            f"{name} from {min(best[f'low.{name}']):g} to {max(best[f'high.{name}']):g}" for name in names
+        )
+        return best.row(0, named=True) | {"bounds": f"{len(best)} tie, within " * (len(best) > 1) + bounds}
 
 
 def archives(results: Results) -> list[Archives]:
@@ -82,9 +84,9 @@ def _draw(
     rare = cells["filled"].to_numpy() < 0.5
     centres = [(own[places] + own[places + 1])[rare] / 2 for own, places in ((across, columns), (up, rows))]
     panel.scatter(centres[0], centres[1], 4, "white", edgecolors="0.2", linewidths=0.3)
-    for best in analysis.best_cell(cells.with_row_index("_row"))["_row"]:
+    for best in analysis.best_cells(cells.with_row_index("_row"))["_row"]:
         corner, size = (across[columns[best]], up[rows[best]]), (across[1] - across[0], up[1] - up[0])
-        panel.add_patch(Rectangle(corner, *size, fill=False, edgecolor="#D55E00", linewidth=1.4, zorder=3))
+        panel.add_patch(Rectangle(corner, *size, fill=False, edgecolor="#D55E00", linewidth=1, zorder=3))
     panel.set_yticks([])
     sides = zip(
         grid, edges, bins, "xy", (panel.axvline, panel.axhline), (panel.xaxis, panel.yaxis), strict=False
