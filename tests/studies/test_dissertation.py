@@ -372,7 +372,9 @@ def test_readings_of_chapter_6(shrunk):
     assert study.figure("readings-6.4").get_figwidth() > 6, "nine long names overlap in one column"
     read = [(substrate(cell), cell.settings["task"]["filling"]) for cell in study.results.plan.cells]
     assert read[:3] == [(LOGIC, "noise"), (LOGIC, "sparse-noise"), (LOGIC, "zeros")]
-    assert read[4:8] == [("deterministic", filling) for filling in ("noise", "sparse-noise", "zeros", "noise")]
+    assert read[4:8] == [
+        ("deterministic", filling) for filling in ("noise", "sparse-noise", "zeros", "noise")
+    ]
     assert study.results.plan.cells[3].settings["objective"]["base"] ** 772 == pytest.approx(1.1**64, rel=0.1)
 
 
