@@ -45,8 +45,9 @@ def test_the_table_says_what_was_not_run_and_what_was_changed(tmp_path):
     results = animat.run(animat.Experiment.from_file("fig-2.4", small), folder, workers=1, progress=False)
     table = list(rows(Runs(folder)))
     compared = animat.analysis.compare(results).row(0, named=True)
-    value, low, high = (f"{100 * compared[name]:.4g}" for name in ("difference", "low", "high"))
-    assert table[0][4:7] == [value, f"{low} to {high}", "10"]
+    value, low, high = (100 * compared[name] for name in ("difference", "low", "high"))
+    assert 1 <= high - low < 10, "two digits of such a width are one decimal"
+    assert table[0][4:7] == [f"{value:.1f}", f"{low:.1f} to {high:.1f}", "10"]
     assert [row[0] for row in table if row[-1] != "not run"] == [
         "Fig. 2.4",
         "Fig. 2.9",
