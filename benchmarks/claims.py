@@ -263,17 +263,17 @@ def ch6_map_elites(runs: Runs) -> Iterator[Claim]:
         scores[rows["replicate"].rank("dense") - 1, rows["bin.R"], rows["bin.Sc"]] = 100 * rows["score"]
         return scores
 
-    def means(scores: np.ndarray) -> np.ndarray:
-        """As in the figure, only the cells that half of the runs or more filled count."""
-        filled = (~np.isnan(scores)).sum(axis=0)
-        return np.nansum(scores, axis=0) / np.maximum(filled, 1) * (2 * filled >= len(scores))
+    def best_cells(scores: np.ndarray) -> pl.DataFrame:
+        r, sc = np.nonzero(filled := np.mean(~np.isnan(scores), axis=0))
+        cells = {"R": r, "Sc": sc, "filled": filled[r, sc], "score": np.nanmean(scores[:, r, sc], axis=0)}
+        return animat.analysis.best_cells(pl.DataFrame(cells))
 
     def top(task: str) -> Estimate:
-        return resampled(lambda scores: means(scores).max(), maps(task))
+        return resampled(lambda scores: best_cells(scores)["score"][0], maps(task))
 
-    def centre(task: str, axis: int, width: float) -> Estimate:
+    def centre(task: str, measure: str, width: float) -> Estimate:
         def of_best(scores: np.ndarray) -> np.ndarray:
-            return (np.nonzero(np.isclose(own := means(scores), own.max()))[axis] - 0.5) * width
+            return (best_cells(scores)[measure].to_numpy() - 0.5) * width
 
         # Any of the cells that tie may be the best, so the interval spans them.
         random, scores = np.random.default_rng(0), maps(task)
@@ -293,11 +293,11 @@ def ch6_map_elites(runs: Runs) -> Iterator[Claim]:
         yield Claim(
             "6.4", f"{task}: MAP-Elites' best cell", f"{score}", near(score, POINTS), partial(top, task)
         )
-        for axis, (name, width) in enumerate((("R", 0.2), ("Sc", 0.9))):
+        for name, width, published in zip(("R", "Sc"), (0.2, 0.9), centres, strict=True):
             # That cell, or its neighbour.
-            claimed, find = near(centres[axis], 1.5 * width), partial(centre, task, axis, width)
+            claimed, find = near(published, 1.5 * width), partial(centre, task, name, width)
             yield Claim(
-                "Fig. 6.7", f"{task}: {name} at the centre of that cell", f"{centres[axis]}", claimed, find
+                "Fig. 6.7", f"{task}: {name} at the centre of that cell", f"{published}", claimed, find
             )
     yield Claim("6.4", f"{BLOCKS}: MAP-Elites less augmented", "above 0; p < 0.0001", HIGHER, over_augmented)
     yield Claim("6.4", f"{NUMBERS}: a run's highest Sc", "up to about 10", Range(high=10.9), reach)

@@ -13,7 +13,7 @@ from animat.report._figures import label_of, wrapped
 from animat.report._study import _findings
 from animat.report._study._artist import Along, Artist, time_axis
 from animat.report._study._dots import Dots
-from animat.report._study._heat_map import archives, heat_maps
+from animat.report._study._heat_map import MAP_NOTE, archives, heat_maps
 from animat.report._study._layout import look, looks_of
 from animat.report._study._parts import Comparison, Plate
 from animat.settings import as_text
@@ -176,12 +176,8 @@ class Exhibit:
         return Artist(**style).roses(table, figure.y)
 
     def _draw_archive(self, _: figures.ArchiveFigure) -> Iterable[Figure]:
-        self.note = (
-            "The mean score of each cell's last elite, over the runs that filled the cell. A white cell was "
-            "never filled, and one with a dot by fewer than half. The best of the others are outlined."
-        )
-        maps = archives(self._results)
-        self.best_cells = [own.describe_best() for own in maps if len(analysis.best_cells(own.cells))]
+        self.note, maps = MAP_NOTE, archives(self._results)
+        self.best_cells = [own.describe_best() for own in maps if len(own.best)]
         named = ["condition"] * (len(self._conditions) > 1) + self.axes
         points = ({"condition": own.cell.condition} | own.cell.point for own in maps)
         return heat_maps(maps, [", ".join(_title({key: at[key]}) for key in named) for at in points])

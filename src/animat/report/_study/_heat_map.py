@@ -17,17 +17,24 @@ from animat.report._figures import ONE_COLUMN, label_of, wrapped
 
 _MAPS_PER_FIGURE = 3
 
+MAP_NOTE = (
+    "The mean score of each cell's last elite, over the runs that filled the cell. A white cell was never "
+    "filled, and one with a dot by fewer than half. The best of the others are outlined. Bins beyond a "
+    "dashed line hold all values outside the grid."
+)
+
 
 class Archives(NamedTuple):
-    """One cell's rows of `elite_map`, its grid's axes, and the scores that its colours span."""
+    """One cell's rows of `elite_map`, the best of them, its grid's axes, and the scores its colours span."""
 
     cell: Cell
     cells: pl.DataFrame
+    best: pl.DataFrame
     grid: Sequence[Mapping[str, Any]]
     limits: tuple[float, float]
 
     def describe_best(self) -> dict[str, Any]:
-        best = analysis.best_cells(self.cells).sort("filled")
+        best = self.best.sort("filled")
         names = (column_of(axis["measure"]) for axis in self.grid[:2])
         bounds = ", ".join(
             f"{name} from {min(best[f'low.{name}']):g} to {max(best[f'high.{name}']):g}" for name in names
@@ -49,7 +56,7 @@ def archives(results: Results) -> list[Archives]:
     for cell, cells in own.items():
         scores = np.concatenate([own[other]["score"] for other in own if kinds[other] == kinds[cell]])
         grid = grid if isinstance(grid := cell.settings["search"]["axes"], list) else [grid]
-        found.append(Archives(cell, cells, grid, (scores.min(), scores.max())))
+        found.append(Archives(cell, cells, analysis.best_cells(cells), grid, (scores.min(), scores.max())))
     return found
 
 
@@ -61,21 +68,19 @@ def heat_maps(maps: Sequence[Archives], titles: Sequence[str]) -> Iterator[Figur
         figure = Figure(figsize=(ONE_COLUMN, sum(heights)), layout="constrained")
         panels = figure.subplots(len(page), squeeze=False, height_ratios=heights)[:, 0]
         for panel, own, title in zip(panels, page, titles[first:], strict=False):
-            _draw(panel, own.cells, own.grid[:2], own.limits)
+            _draw(panel, own)
             panel.set_title(wrapped(title, 44))
         yield figure
 
 
-def _draw(
-    panel: Axes, cells: pl.DataFrame, grid: Sequence[Mapping[str, Any]], limits: tuple[float, float]
-) -> None:
+def _draw(panel: Axes, archives: Archives) -> None:
+    cells, grid, limits = archives.cells, archives.grid[:2], archives.limits
     # A bin beyond the grid is drawn as wide as the others, and only where something fell in it.
     edges = [
         axis["low"] + (axis["high"] - axis["low"]) / axis["bins"] * np.arange(-1, axis["bins"] + 2)
         for axis in grid
     ]
-    bins = [cells[f"bin.{column_of(axis['measure'])}"].to_numpy() for axis in grid]
-    (across, up), (columns, rows) = [*edges, np.arange(2.0)][:2], [*bins, np.zeros(len(cells), int)][:2]
+    (across, up), (columns, rows) = [*edges, np.arange(2.0)][:2], _places(cells, grid)
     scores = np.full((len(up) - 1, len(across) - 1), np.nan)
     scores[rows, columns] = cells["score"]
     mesh = panel.pcolormesh(across, up, scores, vmin=limits[0], vmax=limits[1], cmap="viridis")
@@ -84,13 +89,12 @@ def _draw(
     rare = cells["filled"].to_numpy() < 0.5
     centres = [(own[places] + own[places + 1])[rare] / 2 for own, places in ((across, columns), (up, rows))]
     panel.scatter(centres[0], centres[1], 4, "white", edgecolors="0.2", linewidths=0.3)
-    for best in analysis.best_cells(cells.with_row_index("_row"))["_row"]:
-        corner, size = (across[columns[best]], up[rows[best]]), (across[1] - across[0], up[1] - up[0])
+    for column, row in zip(*_places(archives.best, grid), strict=True):
+        corner, size = (across[column], up[row]), (across[1] - across[0], up[1] - up[0])
         panel.add_patch(Rectangle(corner, *size, fill=False, edgecolor="#D55E00", linewidth=1, zorder=3))
     panel.set_yticks([])
-    sides = zip(
-        grid, edges, bins, "xy", (panel.axvline, panel.axhline), (panel.xaxis, panel.yaxis), strict=False
-    )
+    lines, rulers = (panel.axvline, panel.axhline), (panel.xaxis, panel.yaxis)
+    sides = zip(grid, edges, (columns, rows), "xy", lines, rulers, strict=False)
     for axis, own, used, side, line, ruler in sides:
         below, above = used.min() == 0, used.max() > axis["bins"]
         for bound in [axis["low"]] * int(below) + [axis["high"]] * int(above):
@@ -104,3 +108,9 @@ def _draw(
                 f"{side}label": label_of(column_of(axis["measure"])),
             }
         )
+
+
+def _places(cells: pl.DataFrame, grid: Sequence[Mapping[str, Any]]) -> list[np.ndarray]:
+    """The cells' columns and rows. A grid with one axis is one row."""
+    bins = [cells[f"bin.{column_of(axis['measure'])}"].to_numpy() for axis in grid]
+    return [*bins, np.zeros(len(cells), int)][:2]

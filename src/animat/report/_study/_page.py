@@ -15,6 +15,7 @@ from animat.report._figures import paper_style, pdf_writer, render
 from animat.report._study import _findings
 from animat.report._study._ecology import EcologySections
 from animat.report._study._exhibits import Exhibit
+from animat.report._study._heat_map import MAP_NOTE
 from animat.report._study._parts import Plate
 from animat.report._study._sections import Sections
 from animat.report._templates import template
@@ -64,6 +65,7 @@ def write(results: Results | str | Path, *, baseline: str | None = None, workers
             exhibits=exhibits,
             figures=figures,
             shared=shared,
+            map_note=MAP_NOTE,
             varying=varying,
         )
         (results.path / "report.html").write_text(page, encoding="utf-8")
