@@ -98,6 +98,18 @@ def test_every_kind_is_saved_with_its_statistics(tmp_path):
     assert panel.transData.transform(late)[:, 1].min() > panel.child_axes[0].get_window_extent().y1
 
 
+def test_the_room_for_an_inset_has_no_ticks(tmp_path):
+    conditions = {"control": {"task": {"noise": 0.5}}, "evolved": {}}
+    report = {"figures": [{"name": "both", "inset": 0.5}], "sections": []}
+    search = {"generations": 100, "population": 50}
+    _, drawn = report_of(run(tmp_path, replicates=2, conditions=conditions, search=search, report=report))
+    (panel,) = drawn["both"][0].axes
+    (bottom, top), marked = panel.get_ylim(), panel.get_yticks()
+    least, step = panel.dataLim.ymin, marked[1] - marked[0]
+    assert bottom < least - 1.5 * step, "there is room for a tick"
+    assert least - step / 2 <= min(marked) < max(marked) <= top
+
+
 def test_stars_and_shares_follow_the_runs(tmp_path):
     conditions = {"control": {}, "same": {}, "evolved": {"search": {"generations": 150, "population": 50}}}
     figures = [{"name": "stars", "kind": "boxes", "stars": 0.01}, {"name": "share", "at_least": 0.6}]
