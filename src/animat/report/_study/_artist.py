@@ -258,7 +258,7 @@ def _tidy_inset(panel: Axes) -> None:
         panel.set_ylim(min(bottom, top - (top - lowest) / (1 - free)), top)
         # Ticks in that room could name values that cannot be, such as a score below 0.
         least = min(own.dataLim.ymin for own in panel.get_shared_y_axes().get_siblings(panel))
-        ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(least, top)
+        ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(least, top))
         panel.set_yticks(ticks[(ticks >= least - 0.05 * (top - least)) & (ticks <= top)])
         panel.add_artist(
             Rectangle((left, low), right - left, high - low, fill=False, edgecolor="0.4", linewidth=0.5)
