@@ -6,7 +6,7 @@ SD of 6 points have a standard error of 0.6. "No difference" is likewise less th
 
 import itertools
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -256,6 +256,7 @@ def ch6_smearedness(runs: Runs) -> Iterator[Claim]:
 
 
 def ch6_map_elites(runs: Runs) -> Iterator[Claim]:
+    @cache
     def maps(task: str) -> np.ndarray:
         """Scores as `[run, bin of R, bin of Sc]`, with NaN for an empty cell."""
         rows, grid = runs.rows("snapshots", task=task), np.full((12, 22), np.nan)

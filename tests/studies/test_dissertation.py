@@ -376,6 +376,9 @@ def test_readings_of_chapter_6(shrunk):
         ("deterministic", filling) for filling in ("noise", "sparse-noise", "zeros", "noise")
     ]
     assert study.results.plan.cells[3].settings["objective"]["base"] ** 772 == pytest.approx(1.1**64, rel=0.1)
+    brains = [cell.settings["brain"] for cell in study.results.plan.cells]
+    assert [brain["outputs_readable"] for brain in brains] == [False] * 7 + [True, False]
+    assert [brain["seeded_gates"] == 0 for brain in brains] == [False] * 8 + [True]
 
 
 def test_bloat(shrunk):

@@ -5,7 +5,7 @@ from animat.analysis._architectures import (
     compare_architectures,
     retrain,
 )
-from animat.analysis._archives import best_cells, elite_map
+from animat.analysis._archives import RARELY_FILLED as RARELY_FILLED, best_cells, elite_map
 from animat.analysis._comparisons import choose_baseline as choose_baseline, compare, compare_rows
 from animat.analysis._correlations import correlate
 from animat.analysis._operators import operator_fates

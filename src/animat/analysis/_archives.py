@@ -9,6 +9,8 @@ from animat.experiments import Results
 from animat.measures import column_of
 from animat.search import bin_edges
 
+RARELY_FILLED = pl.col("filled") < 0.5
+
 
 def elite_map(results: Results, column: str = "score", axes: int | None = None) -> pl.DataFrame:
     """For each cell that any replicate `filled`: the share that did, and the mean over them.
@@ -57,4 +59,4 @@ def best_cells(cells: pl.DataFrame, column: str = "score") -> pl.DataFrame:
 
     A cell that few filled may owe its mean to one good run.
     """
-    return cells.filter(pl.col("filled") >= 0.5).filter(pl.col(column).is_close(pl.max(column)))
+    return cells.filter(~RARELY_FILLED).filter(pl.col(column).is_close(pl.max(column)))

@@ -86,7 +86,7 @@ def _draw(panel: Axes, archives: Archives) -> None:
     mesh = panel.pcolormesh(across, up, scores, vmin=limits[0], vmax=limits[1], cmap="viridis")
     panel.figure.colorbar(mesh, ax=panel, label="Mean score", aspect=30 if len(grid) > 1 else 8)
 
-    rare = cells["filled"].to_numpy() < 0.5
+    rare = cells.select(analysis.RARELY_FILLED).to_series().to_numpy()
     centres = [(own[places] + own[places + 1])[rare] / 2 for own, places in ((across, columns), (up, rows))]
     panel.scatter(centres[0], centres[1], 4, "white", edgecolors="0.2", linewidths=0.3)
     for column, row in zip(*_places(archives.best, grid), strict=True):
