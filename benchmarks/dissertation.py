@@ -69,7 +69,7 @@ def _figures(found: Estimate) -> tuple[str, str]:
     """The value and its interval, to two digits of the interval's width."""
     width = found.high - found.low
     form = f".{max(0, 1 - math.floor(math.log10(width)))}f" if 1e-3 < width < math.inf else ".3g"
-    return f"{found.value:{form}}", f"{found.low:{form}} to {found.high:{form}}"
+    return f"{found.value:z{form}}", f"{found.low:z{form}} to {found.high:z{form}}"
 
 
 def _text(claimed: Range) -> str:
